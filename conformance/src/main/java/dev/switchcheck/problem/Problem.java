@@ -1,0 +1,42 @@
+package dev.switchcheck.problem;
+
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+
+/** Something that stops the harness, with a message that is shown as it is, without a trace. */
+public final class Problem extends RuntimeException {
+  public Problem(String message) {
+    super(message);
+  }
+
+  public Problem(String message, Throwable cause) {
+    super(message, cause);
+  }
+
+  /** A failed file operation; {@code action} reads like "write /some/file". */
+  public static Problem cannot(String action, IOException cause) {
+    return new Problem("cannot " + action + ": " + reason(cause), cause);
+  }
+
+  private static String reason(IOException cause) {
+    if (cause instanceof NoSuchFileException) {
+      return "no such file or folder";
+    }
+    if (cause instanceof AccessDeniedException) {
+      return "permission denied";
+    }
+    if (cause instanceof java.nio.file.FileAlreadyExistsException exists) {
+      return exists.getFile() + " is in the way";
+    }
+    if (cause instanceof CharacterCodingException) {
+      return "it is not UTF-8 text; save it as UTF-8";
+    }
+    if (cause instanceof FileSystemException system && system.getReason() != null) {
+      return system.getReason();
+    }
+    return String.valueOf(cause.getMessage());
+  }
+}
