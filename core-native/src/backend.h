@@ -1,0 +1,41 @@
+/* The two functions that a back end defines: a folder of arch/, or a file of portable/.
+ *
+ * A suspended context is one pointer, `sp`, into its own stack, where all of its state lies. */
+#ifndef SWCO_BACKEND_H
+#define SWCO_BACKEND_H
+
+#include "swco.h"
+
+#define SWCO_INTERNAL __attribute__((visibility("hidden")))
+#define SWCO_NOINLINE __attribute__((noinline))
+#define SWCO_INLINE static inline __attribute__((always_inline))
+#define SWCO_LIKELY(condition) __builtin_expect(!!(condition), 1)
+/* The general model would put a call to __tls_get_addr in every switch of a shared library. */
+#if defined(__PIC__) && !defined(__PIE__)
+#define SWCO_PER_THREAD _Thread_local __attribute__((tls_model("initial-exec")))
+#else
+#define SWCO_PER_THREAD _Thread_local __attribute__((tls_model("local-exec")))
+#endif
+
+/* Returns the `sp` of a context that calls start(arg) and then finish(), which never returns. It
+ * runs below `low + size` rounded down to 16, with the ABI's default floating-point control, and
+ * backtraces end there. */
+SWCO_INTERNAL void *swco_backend_make(void *low, size_t size, swco_entry start, void *arg,
+                                      void (*finish)(void));
+
+/* Suspends the caller, stores its `sp` in `*from`, and makes the call that suspended `to` return
+ * {value, error}. */
+SWCO_INTERNAL swco_result swco_backend_switch(void **from, void *to, void *value, swco_error error);
+
+/* swco_backend_lowest_live gives the lowest address that a suspended context still needs. */
+#ifdef SWCO_PORTABLE_BACKEND
+SWCO_INTERNAL char *swco_backend_lowest_live(void *sp);
+enum { SWCO_BACKEND_STACK_USE = 12 * 1024 }; /* two ucontext_t take 9 KiB on AArch64 */
+#else
+SWCO_INLINE char *swco_backend_lowest_live(void *sp) {
+    return sp;
+}
+enum { SWCO_BACKEND_STACK_USE = 0 };
+#endif
+
+#endif

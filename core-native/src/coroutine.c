@@ -1,0 +1,95 @@
+/* Creating, inspecting and destroying coroutines. */
+#include "coroutine.h"
+
+#include <stdatomic.h>
+
+#include "private.h"
+#include "shared.h"
+
+SWCO_PER_THREAD struct swco_thread swco_thread;
+
+uint64_t swco_thread_start(void) {
+    static atomic_uintptr_t last_id;
+    if (!swco_thread.current) {
+        swco *root = &swco_thread.root;
+        root->link.resumer = root;
+        root->stack = &swco_thread.root_stack;
+        root->stack->occupant = root;
+        swco_thread.current = root;
+        swco_thread.id = ++last_id;
+    }
+    return swco_thread.id;
+}
+
+static swco_error hand_out(swco **out, swco *co, swco_entry entry, void *arg) {
+    if (!co) {
+        return SWCO_ERROR_MEMORY;
+    }
+    *co = (swco){.arg = arg, .link.mark = SWCO_MARK_NEW, .stack = co->stack, .entry = entry};
+    *out = co;
+    return SWCO_OK;
+}
+
+swco_error swco_create(swco **out, swco_entry entry, void *arg, size_t stack_size) {
+    if (!out || !entry || stack_size > SWCO_MAX_STACK_SIZE) {
+        return SWCO_ERROR_ARGUMENT;
+    }
+    swco *co = swco_private_take(stack_size ? stack_size : SWCO_DEFAULT_STACK_SIZE);
+    return hand_out(out, co, entry, arg);
+}
+
+swco_error swco_create_shared(swco **out, swco_entry entry, void *arg, swco_shared *shared) {
+    if (!out || !entry || !shared) {
+        return SWCO_ERROR_ARGUMENT;
+    }
+    if (shared->relay_stack.thread_id != swco_thread.id) {
+        return SWCO_ERROR_THREAD;
+    }
+    return hand_out(out, swco_shared_take(shared), entry, arg);
+}
+
+swco_error swco_destroy(swco *co) {
+    if (!co) {
+        return SWCO_OK;
+    }
+    if (co->stack->thread_id != swco_thread.id) {
+        return SWCO_ERROR_THREAD;
+    }
+    if (swco_is_active(co->link)) {
+        return SWCO_ERROR_ACTIVE;
+    }
+    if (co->stack->occupant == co) {
+        co->stack->occupant = NULL;
+    }
+    if (co->stack->pool) {
+        swco_shared_give_back(co);
+    } else {
+        swco_private_give_back(co);
+    }
+    return SWCO_OK;
+}
+
+swco *swco_current(void) {
+    return swco_thread.current == &swco_thread.root ? NULL : swco_thread.current;
+}
+
+swco_state swco_status(const swco *co) {
+    switch (co->link.mark) {
+    case SWCO_MARK_NEW:
+        return SWCO_NEW;
+    case SWCO_MARK_SUSPENDED:
+        return SWCO_SUSPENDED;
+    case SWCO_MARK_FINISHED:
+        return SWCO_FINISHED;
+    default:
+        return co == swco_thread.current ? SWCO_RUNNING : SWCO_WAITING;
+    }
+}
+
+void *swco_data(const swco *co) {
+    return co->data;
+}
+
+void swco_set_data(swco *co, void *data) {
+    co->data = data;
+}

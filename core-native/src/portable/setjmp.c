@@ -1,0 +1,40 @@
+/* The back end on _setjmp and _longjmp. Only a context's first entry goes through setcontext. */
+
+/* The fortified longjmp aborts on a jump to a lower address, which it takes for a dead frame. */
+#undef _FORTIFY_SOURCE
+#define _GNU_SOURCE 1
+
+#include <fenv.h>
+#include <setjmp.h>
+
+#include "frame.h"
+
+/* Not inlined, to keep a ucontext_t out of every suspended frame. */
+static SWCO_NOINLINE void enter(struct swco_frame *target) {
+    if (target->registers) {
+        _longjmp(*(jmp_buf *)target->registers, 1);
+    }
+    ucontext_t first;
+    swco_first_context(&first, target);
+    setcontext(&first);
+}
+
+SWCO_NOINLINE swco_result swco_backend_switch(void **from, void *to, void *value,
+                                              swco_error error) {
+    jmp_buf registers;
+    struct swco_frame frame = {.registers = &registers, .lowest_live = swco_below_caller()};
+    struct swco_frame *target = to;
+    *from = &frame;
+    target->result = (swco_result){value, error};
+#ifndef SWCO_NO_FP_CONTROL
+    femode_t mode; /* a jmp_buf has no place for it */
+    fegetmode(&mode);
+#endif
+    if (_setjmp(registers) == 0) {
+        enter(target);
+    }
+#ifndef SWCO_NO_FP_CONTROL
+    fesetmode(&mode);
+#endif
+    return ((volatile struct swco_frame *)&frame)->result;
+}
