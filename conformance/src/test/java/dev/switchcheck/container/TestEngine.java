@@ -1,0 +1,32 @@
+package dev.switchcheck.container;
+
+import static org.junit.jupiter.api.Assumptions.abort;
+
+import dev.switchcheck.problem.Problem;
+import dev.switchcheck.runner.Runner;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The real engine that these tests run against. */
+final class TestEngine {
+  static final Path DOCKERFILE = Path.of(System.getProperty("checkout"), "docker", "Dockerfile");
+
+  private TestEngine() {}
+
+  /** Skips the test aloud when no engine answers, unless -Drunner=container demands one. */
+  static Engine connect() {
+    try {
+      return Engine.connect();
+    } catch (Problem e) {
+      if ("container".equals(System.getProperty("runner"))) {
+        throw e;
+      }
+      System.err.println("Skipping container tests: " + e.getMessage());
+      return abort(e.getMessage());
+    }
+  }
+
+  static Runner start(Engine engine, String... extraPackages) {
+    return engine.start(DOCKERFILE, List.of("gcc"), List.of(extraPackages), line -> {});
+  }
+}
