@@ -23,9 +23,10 @@
 SWCO_INTERNAL void *swco_backend_make(void *low, size_t size, swco_entry start, void *arg,
                                       void (*finish)(void));
 
-/* Suspends the caller, stores its `sp` in `*from`, and makes the call that suspended `to` return
- * {value, error}. */
-SWCO_INTERNAL swco_result swco_backend_switch(void **from, void *to, void *value, swco_error error);
+/* Suspends the caller, stores its `sp` in `*from`, and makes the call that suspended `*to` return
+ * {value, error}. The order leaves swco_resume's own arguments where they are. */
+SWCO_INTERNAL swco_result swco_backend_switch(void *const *to, void *value, void **from,
+                                              swco_error error);
 
 /* swco_backend_lowest_live gives the lowest address that a suspended context still needs. */
 #ifdef SWCO_PORTABLE_BACKEND

@@ -19,9 +19,9 @@ void swco_context_make(swco_context *context, void *stack, size_t size, swco_ent
 
 void swco_context_switch(swco_context *from, swco_context *to) {
     if (SWCO_LIKELY(swco_plain_jump_will_do())) {
-        swco_backend_switch(&from->sp, to->sp, NULL, SWCO_OK);
+        swco_backend_switch(&to->sp, NULL, &from->sp, SWCO_OK);
     } else {
-        swco_careful_jump(&from->sp, to->sp, NULL, SWCO_OK, &from->span, &to->span);
+        swco_careful_jump(&to->sp, NULL, &from->sp, SWCO_OK, &to->span, &from->span);
     }
 }
 

@@ -6,17 +6,20 @@
 #include "private.h"
 #include "shared.h"
 
-SWCO_PER_THREAD struct swco_thread swco_thread;
+/* Stands in for the root until a thread starts, so that `current` is never NULL. */
+static swco unstarted_root;
 
-uint64_t swco_thread_start(void) {
-    static atomic_uintptr_t last_id;
-    if (!swco_thread.current) {
+SWCO_PER_THREAD struct swco_thread swco_thread = {.current = &unstarted_root};
+
+uintptr_t swco_thread_start(void) {
+    static atomic_uintptr_t next_id = SWCO_FIRST_THREAD_ID;
+    if (swco_thread.id == 0) {
         swco *root = &swco_thread.root;
-        root->link.resumer = root;
+
         root->stack = &swco_thread.root_stack;
         root->stack->occupant = root;
         swco_thread.current = root;
-        swco_thread.id = ++last_id;
+        swco_thread.id = atomic_fetch_add(&next_id, 2);
     }
     return swco_thread.id;
 }
@@ -70,19 +73,21 @@ swco_error swco_destroy(swco *co) {
 }
 
 swco *swco_current(void) {
-    return swco_thread.current == &swco_thread.root ? NULL : swco_thread.current;
+    return swco_thread.current->link.resumer ? swco_thread.current : NULL;
 }
 
 swco_state swco_status(const swco *co) {
+    if (swco_is_active(co->link)) {
+        return co == swco_thread.current ? SWCO_RUNNING : SWCO_WAITING;
+    }
     switch (co->link.mark) {
     case SWCO_MARK_NEW:
         return SWCO_NEW;
-    case SWCO_MARK_SUSPENDED:
-        return SWCO_SUSPENDED;
+
     case SWCO_MARK_FINISHED:
         return SWCO_FINISHED;
     default:
-        return co == swco_thread.current ? SWCO_RUNNING : SWCO_WAITING;
+        return SWCO_SUSPENDED;
     }
 }
 

@@ -16,9 +16,9 @@ static struct swco_exceptions *thread_exceptions(void) {
     return get ? get() : NULL;
 }
 
-SWCO_NOINLINE swco_result swco_careful_jump(void **from, void *to, void *value, swco_error error,
-                                            struct swco_span *from_span,
-                                            const struct swco_span *to_span) {
+SWCO_NOINLINE swco_result swco_careful_jump(void *const *to, void *value, void **from,
+                                            swco_error error, const struct swco_span *to_span,
+                                            struct swco_span *from_span) {
     struct swco_exceptions *record = thread_exceptions();
     struct swco_exceptions parked = always_empty;
     if (record) {
@@ -31,7 +31,7 @@ SWCO_NOINLINE swco_result swco_careful_jump(void **from, void *to, void *value, 
 
     void *token = NULL;
     swco_tools_depart(&token, from_span, to_span);
-    swco_result result = swco_backend_switch(from, to, value, error);
+    swco_result result = swco_backend_switch(to, value, from, error);
     swco_tools_arrive(token);
 
     record = thread_exceptions();

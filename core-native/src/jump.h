@@ -26,8 +26,8 @@ SWCO_INLINE bool swco_plain_jump_will_do(void) {
     return ((uintptr_t)record->caught | record->uncaught) == 0;
 }
 
-SWCO_INTERNAL swco_result swco_careful_jump(void **from, void *to, void *value, swco_error error,
-                                            struct swco_span *from_span,
-                                            const struct swco_span *to_span);
+SWCO_INTERNAL swco_result swco_careful_jump(void *const *to, void *value, void **from,
+                                            swco_error error, const struct swco_span *to_span,
+                                            struct swco_span *from_span);
 
 #endif

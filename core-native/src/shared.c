@@ -66,14 +66,3 @@ void swco_shared_give_back(swco *co) {
     }
     free(co);
 }
-
-bool swco_shared_resize_saved(swco *co, size_t size) {
-    struct swco_saved *saved = malloc(sizeof *saved + size);
-    if (!saved) {
-        return co->saved && size <= co->saved->capacity;
-    }
-    saved->capacity = (uint32_t)size;
-    free(co->saved);
-    co->saved = saved;
-    return true;
-}

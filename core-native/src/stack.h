@@ -8,10 +8,10 @@
 #include "backend.h"
 
 struct swco_stack {
-    swco *occupant;     /* whose frames are in place, if anyone's */
-    uint64_t thread_id; /* the owner */
-    uint32_t displaced; /* waiting coroutines that were copied out of it */
-    bool watched;       /* by AddressSanitizer or Valgrind */
+    swco *occupant;      /* whose frames are in place, if anyone's */
+    uintptr_t thread_id; /* the owner */
+
+    bool watched; /* by AddressSanitizer or Valgrind */
     struct swco_span span;
     swco_shared *pool; /* NULL if private */
     void *mapping;

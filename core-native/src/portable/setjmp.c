@@ -19,11 +19,11 @@ static SWCO_NOINLINE void enter(struct swco_frame *target) {
     setcontext(&first);
 }
 
-SWCO_NOINLINE swco_result swco_backend_switch(void **from, void *to, void *value,
+SWCO_NOINLINE swco_result swco_backend_switch(void *const *to, void *value, void **from,
                                               swco_error error) {
     jmp_buf registers;
     struct swco_frame frame = {.registers = &registers, .lowest_live = swco_below_caller()};
-    struct swco_frame *target = to;
+    struct swco_frame *target = *to;
     *from = &frame;
     target->result = (swco_result){value, error};
 #ifndef SWCO_NO_FP_CONTROL

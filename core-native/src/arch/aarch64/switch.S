@@ -50,7 +50,7 @@
 
   .text
 
-/* x0: from, x1: to, x2: value, w3: error. Returns {x0, w1}. */
+/* x0: to, x1: value, x2: from, w3: error. Returns {x0, w1}. */
   .globl swco_backend_switch
   .hidden swco_backend_switch
   .type swco_backend_switch, %function
@@ -71,8 +71,9 @@ swco_backend_switch:
   str x9, [sp, #FPCR_SLOT]
 #endif
   mov x10, sp
-  str x10, [x0]
-  mov sp, x1
+  str x10, [x2]
+  ldr x10, [x0]
+  mov sp, x10
 #ifndef SWCO_NO_FP_CONTROL
   ldr x10, [sp, #FPCR_SLOT]
   cmp x9, x10
@@ -83,7 +84,7 @@ swco_backend_switch:
   each_pair restore
   add sp, sp, #FRAME
   .cfi_adjust_cfa_offset -FRAME
-  mov x0, x2
+  mov x0, x1
   mov w1, w3
 #if NOTE_PAC
   hint #29 /* autiasp */

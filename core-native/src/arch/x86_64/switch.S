@@ -5,6 +5,8 @@
  *    0  MXCSR       8  r15    24  r13    40  rbx    56  where it continues
  *    4  x87 control 16 r14    32  r12    48  rbp
  *
+ * SWCO_NO_FP_CONTROL leaves out the first word.
+ *
  * Nothing live is ever below rsp, so a signal may arrive at any instruction. Both sides of a switch
  * have this layout, so one set of unwind rules holds before and after rsp changes.
  *
@@ -13,7 +15,6 @@
 
 #define DEFAULT_MXCSR 0x1f80
 #define DEFAULT_X87_CONTROL 0x037f
-#define MXCSR_CONTROL_BITS 0xffc0
 
 .macro save register
   push \register
@@ -29,7 +30,7 @@
 
   .text
 
-/* rdi: from, rsi: to, rdx: value, ecx: error. Returns {rax, edx}. */
+/* rdi: to, rsi: value, rdx: from, ecx: error. Returns {rax, edx}. */
   .globl swco_backend_switch
   .hidden swco_backend_switch
   .type swco_backend_switch, @function
@@ -42,33 +43,44 @@ swco_backend_switch:
   save %r13
   save %r14
   save %r15
-  sub $8, %rsp
-  .cfi_adjust_cfa_offset 8
 #ifndef SWCO_NO_FP_CONTROL
-  stmxcsr (%rsp)
+  lea -8(%rsp), %rsp
+  .cfi_adjust_cfa_offset 8
   fnstcw 4(%rsp)
+  movzwl 4(%rsp), %eax
+  stmxcsr (%rsp)
 #endif
-  mov %rsp, (%rdi)
-  mov %rsi, %rsp
+  mov (%rdi), %rdi /* before the store, or the CPU guesses that the two alias and waits */
+  mov %rsp, (%rdx)
+  mov %rdi, %rsp
 #ifndef SWCO_NO_FP_CONTROL
   ldmxcsr (%rsp)
-  fldcw 4(%rsp)
-#endif
-  add $8, %rsp
+  cmp 4(%rsp), %ax /* cheaper than fldcw; for MXCSR, the load is the cheaper */
+  jne .Lload_x87_control
+  .cfi_remember_state
+.Lfp_control_loaded:
+  lea 8(%rsp), %rsp
   .cfi_adjust_cfa_offset -8
+#endif
   restore %r15
   restore %r14
   restore %r13
   restore %r12
   restore %rbx
   restore %rbp
-  mov %rdx, %rax
+  mov %rsi, %rax
   mov %ecx, %edx
   /* A ret would be predicted to go to the side that just left, and so miss every time. */
   pop %rcx
   .cfi_adjust_cfa_offset -8
   .cfi_register %rip, %rcx
   jmp *%rcx
+#ifndef SWCO_NO_FP_CONTROL
+.Lload_x87_control:
+  .cfi_restore_state
+  fldcw 4(%rsp)
+  jmp .Lfp_control_loaded
+#endif
   .cfi_endproc
   .size swco_backend_switch, . - swco_backend_switch
 
@@ -89,6 +101,9 @@ swco_backend_make:
   movq $0, 48(%rax) /* ends the frame chain */
   lea .Lfirst_instruction(%rip), %rcx
   mov %rcx, 56(%rax)
+#ifdef SWCO_NO_FP_CONTROL
+  add $8, %rax
+#endif
   ret
   .cfi_endproc
   .size swco_backend_make, . - swco_backend_make

@@ -1,0 +1,66 @@
+/* The workloads. Each time_ function sets up, warms up, and returns nanoseconds for one operation,
+ * averaged over `laps` laps. */
+#ifndef SWCO_BENCH_H
+#define SWCO_BENCH_H
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <swco.h>
+#include <time.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { SMALL_LOCALS = 120, LARGE_LOCALS = 4096 };
+
+/* The operation is one switch. */
+double time_swco(long laps);
+double time_swco_no_fp(long laps);
+double time_fcontext(long laps);
+double time_fiber(long laps);
+double time_swapcontext(long laps);
+double time_setjmp(long laps);
+double time_shared_small(long laps);
+double time_shared_large(long laps);
+double time_memcpy_large(long laps);
+
+/* The operation is to create, run and destroy. */
+double time_swco_life(long laps);
+double time_protected_fiber_life(long laps);
+
+/* These leave their coroutines behind: run each in a process of its own. */
+double bytes_per_idle_coroutine(long count);
+double bytes_per_coroutine_with_locals(long count);
+double guarded_stacks_alive(long count);
+
+/* A coroutine that yields forever with SMALL_LOCALS bytes of locals. */
+void yield_with_small_locals(void *arg);
+
+/* Integers only: an inexact result would set a flag in one side's MXCSR, and on some CPUs loading
+ * a different MXCSR is slow, which would tax the peers. */
+static inline long long now_ns(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000000000LL + now.tv_nsec;
+}
+
+static inline double ns_each(long long start, long operations) {
+    return (double)(now_ns() - start) / (double)operations;
+}
+
+static inline void must(swco_error error) {
+    if (error) {
+        fprintf(stderr, "swco_bench: %s\n", swco_strerror(error));
+        exit(2);
+    }
+}
+
+/* Makes the compiler assume that the memory is read and written. */
+#define KEEP(pointer) __asm__ volatile("" : : "r"(pointer) : "memory")
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
