@@ -1,7 +1,7 @@
 /* Creating, inspecting and destroying coroutines. */
 #include "coroutine.h"
 
-#include <stdatomic.h>
+#include <pthread.h>
 
 #include "private.h"
 #include "shared.h"
@@ -11,15 +11,25 @@ static swco unstarted_root;
 
 SWCO_PER_THREAD struct swco_thread swco_thread = {.current = &unstarted_root};
 
+/* An atomic add would link libgcc's helper on AArch64, and with it lose the BTI note. */
+static uintptr_t new_thread_id(void) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static uintptr_t next_id = SWCO_FIRST_THREAD_ID;
+    pthread_mutex_lock(&lock);
+    uintptr_t id = next_id;
+    next_id += 2;
+    pthread_mutex_unlock(&lock);
+    return id;
+}
+
 uintptr_t swco_thread_start(void) {
-    static atomic_uintptr_t next_id = SWCO_FIRST_THREAD_ID;
     if (swco_thread.id == 0) {
         swco *root = &swco_thread.root;
 
         root->stack = &swco_thread.root_stack;
         root->stack->occupant = root;
         swco_thread.current = root;
-        swco_thread.id = atomic_fetch_add(&next_id, 2);
+        swco_thread.id = new_thread_id();
     }
     return swco_thread.id;
 }

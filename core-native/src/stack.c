@@ -40,7 +40,7 @@ static bool install_guard_markers(void *guard, size_t size) {
 }
 
 static size_t next_stagger(void) {
-    static atomic_size_t count;
+    static SWCO_PER_THREAD size_t count;
     return count++ * STAGGER_STEP % STAGGER_BYTES;
 }
 

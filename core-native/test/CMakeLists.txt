@@ -60,7 +60,10 @@ function(expect_output name pattern)
   set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION ${pattern})
 endfunction()
 
-expect_output(swco.asan.overflow "stack-buffer-overflow.*'local'" swco_overflow_asan stack)
+# AddressSanitizer's own swapcontext and longjmp erase the red zones of suspended frames.
+if(SWCO_BACKEND STREQUAL asm)
+  expect_output(swco.asan.overflow "stack-buffer-overflow.*'local'" swco_overflow_asan stack)
+endif()
 # Valgrind sees overflows only of heap blocks.
 expect_output(swco.valgrind.overflow "Invalid write of size 1[^\n]*\n[^\n]*overrun"
               ${VALGRIND} $<TARGET_FILE:swco_overflow> heap)

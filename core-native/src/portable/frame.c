@@ -32,7 +32,11 @@ SWCO_NOINLINE char *swco_below_caller(void) {
     return address;
 }
 
-static void outermost(void) {
+static void swco_outermost(void) {
+#ifdef __GCC_HAVE_DWARF2_CFI_ASM
+    /* Ends backtraces here on any CPU; makecontext's own return address has no unwind rules. */
+    __asm__ volatile(".cfi_return_column 0\n.cfi_undefined 0");
+#endif
     const struct first_frame *first = entering;
 #ifndef SWCO_NO_FP_CONTROL
     fesetmode(FE_DFL_MODE);
@@ -48,7 +52,7 @@ void swco_first_context(ucontext_t *context, struct swco_frame *frame) {
     context->uc_link = NULL;
     context->uc_stack.ss_sp = entering->low;
     context->uc_stack.ss_size = (size_t)((const char *)entering - entering->low);
-    makecontext(context, outermost, 0);
+    makecontext(context, swco_outermost, 0);
 #ifdef REG_RBP
     context->uc_mcontext.gregs[REG_RBP] = 0; /* glibc leaves the frame chain open on x86-64 */
 #endif
