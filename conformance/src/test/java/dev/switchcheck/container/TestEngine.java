@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assumptions.abort;
 import dev.switchcheck.problem.Problem;
 import dev.switchcheck.runner.Runner;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 
 /** The real engine that these tests run against. */
@@ -28,5 +29,10 @@ final class TestEngine {
 
   static Runner start(Engine engine, String... extraPackages) {
     return engine.start(DOCKERFILE, List.of("gcc"), List.of(extraPackages), line -> {});
+  }
+
+  /** Docker names a container's host after its id. */
+  static String containerOf(Runner runner) {
+    return runner.run("uname -n", Duration.ofMinutes(1)).output().strip();
   }
 }

@@ -1,0 +1,80 @@
+name: Conformance
+on:
+  push:
+    branches: [main]
+  pull_request:
+permissions:
+  contents: read
+jobs:
+  matrix:
+    name: ${{ matrix.arch }} ${{ matrix.runner }} ${{ matrix.compiler }} on ${{ matrix.host }}
+    runs-on: ${{ matrix.host }}
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        host: [ubuntu-24.04]
+        arch: [x86_64, aarch64, riscv64]
+        runner: [local, container]
+        compiler: [gcc, clang]
+        # Real hardware faults on a misaligned stack pointer, which QEMU lets by.
+        include:
+          - {host: ubuntu-24.04-arm, arch: aarch64, runner: local, compiler: gcc}
+          - {host: ubuntu-24.04-arm, arch: aarch64, runner: local, compiler: clang}
+          - {host: ubuntu-24.04-arm, arch: x86_64, runner: container, compiler: gcc}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: ./.github/actions/set-up
+        with:
+          tools: ${{ matrix.runner == 'local' }}
+      - run: >-
+          ./switchcheck check swco --strict --opt O0,O2,O3-lto
+          --arch ${{ matrix.arch }} --runner ${{ matrix.runner }} --compiler ${{ matrix.compiler }}
+      - if: failure()
+        uses: actions/upload-artifact@v4
+        with:
+          name: failure-${{ matrix.host }}-${{ matrix.arch }}-${{ matrix.runner }}-${{ matrix.compiler }}
+          path: switchcheck-out
+
+  shard:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2, 3]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: ./.github/actions/set-up
+      # The shards are parts of one run, so they share a seed.
+      - run: >-
+          ./switchcheck check swco --strict --arch all --compiler gcc,clang --runner container
+          --seed ${{ github.run_id }} --shard ${{ matrix.shard }}/${{ strategy.job-total }}
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: shard-${{ matrix.shard }}
+          path: switchcheck-out
+          overwrite: true
+
+  report:
+    needs: shard
+    if: ${{ !cancelled() }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+      - uses: ./.github/actions/set-up
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: shard-*
+          path: shards
+      - run: ./switchcheck report shards/* --out merged
+      - if: ${{ !cancelled() && hashFiles('merged/summary.md') != '' }}
+        run: cat merged/summary.md >> "$GITHUB_STEP_SUMMARY"
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: report
+          path: merged
+          overwrite: true
