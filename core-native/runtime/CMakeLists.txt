@@ -1,0 +1,24 @@
+# Three libraries, each on top of the one before, so that a program links only what it uses.
+function(swco_add_layer name folder header below description)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
+  add_library(${name} ${sources})
+  target_include_directories(${name} PUBLIC include)
+  target_link_libraries(${name} PUBLIC ${below})
+  set_target_properties(${name} PROPERTIES
+    VERSION ${PROJECT_VERSION} SOVERSION 0 INSTALL_RPATH $ORIGIN)
+  target_link_options(${name} PRIVATE LINKER:-z,nodelete)
+  configure_file(library.pc.in ${name}.pc @ONLY)
+  install(TARGETS ${name})
+  install(FILES include/${header} TYPE INCLUDE)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
+
+swco_add_layer(swco-runtime scheduler swco_runtime.h swco "A scheduler and event loop for swco")
+swco_add_layer(swco-hooks hooks swco_hooks.h swco-runtime "Blocking libc calls that yield")
+swco_add_layer(swco-libco libco co_routine.h swco-hooks "The libco API on swco")
+
+if(SWCO_TESTS)
+  add_subdirectory(examples)
+  add_subdirectory(bench)
+  add_subdirectory(test)
+endif()
