@@ -34,8 +34,10 @@ tidy_files() {
 
 tidy_c() {
     local native=conformance/src/main/native status=0
-    files 'core-native/*.c' 'core-native/*.cpp' ':!*/test/*' |
-        tidy_files -- -Icore-native/include -Icore-native/runtime/include || status=1
+    files 'core-native/*.c' 'core-native/*.cpp' ':!*/test/*' ':!*/bench/*' ':!*/portable/*' |
+        tidy_files -- -Icore-native/{include,runtime/include} || status=1
+    files 'core-native/src/portable/*.c' |
+        tidy_files -- -Icore-native/include -DSWCO_PORTABLE_BACKEND || status=1
     files 'conformance/src/main/*.c' 'conformance/src/main/*.cc' |
         tidy_files --config-file=config/clang-tidy.yaml -- -D_GNU_SOURCE= \
             -I$native/{include,agent,supervisor,arch/ARCH} || status=1
