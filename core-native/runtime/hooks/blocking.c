@@ -6,7 +6,7 @@
 
 #include <errno.h>
 
-enum { CALLS_PER_TURN = 128, LONGEST_NAP_SHIFT = 5 };
+enum { LONGEST_NAP_SHIFT = 5 };
 
 int swco_rt_socket_option(int fd, int option) {
     int value = 0;
@@ -68,8 +68,7 @@ bool swco_rt_block(struct blocking *call) {
 }
 
 bool swco_rt_take_turns(struct blocking *call) {
-    if (call->task->calls_this_turn < CALLS_PER_TURN) {
-        call->task->calls_this_turn++;
+    if (!turn_is_over(call->task)) {
         return true;
     }
     if (call->is_socket && swco_rt_socket_option(call->fd, SO_TYPE) < 0) {

@@ -70,14 +70,22 @@ static int collect(const struct swco_task *task, struct pollfd *fds, nfds_t coun
     return ready;
 }
 
+static int wait_once(struct swco_task *task, struct pollfd *fds, nfds_t count, uint64_t deadline) {
+    bool waited = watch_all(task, fds, count) == 0 && swco_rt_park(task, NULL, deadline) == 0;
+    int ready = waited ? collect(task, fds, count) : -1;
+    swco_rt_drop_watches(task);
+    return ready;
+}
+
 int swco_rt_poll_until(struct swco_task *task, struct pollfd *fds, nfds_t count,
                        uint64_t deadline) {
     int saved_errno = errno;
     int ready = collect(task, fds, count);
+    if (ready > 0 && turn_is_over(task)) {
+        ready = wait_once(task, fds, count, 0);
+    }
     for (bool timed_out = false; ready == 0 && !timed_out; timed_out = task->timed_out) {
-        bool waited = watch_all(task, fds, count) == 0 && swco_rt_park(task, NULL, deadline) == 0;
-        ready = waited ? collect(task, fds, count) : -1;
-        swco_rt_drop_watches(task);
+        ready = wait_once(task, fds, count, deadline);
     }
     if (ready >= 0) {
         errno = saved_errno;

@@ -8,6 +8,8 @@
 
 #include <errno.h>
 
+enum { CALLS_PER_TURN = 128 };
+
 enum task_state { TASK_IDLE, TASK_READY, TASK_RUNNING, TASK_WAITING, TASK_FINISHED };
 
 struct swco_task {
@@ -45,6 +47,15 @@ static inline int fail_with(int error) {
 static inline struct swco_task *swco_rt_hooked_task(void) {
     struct swco_task *task = swco_task_self();
     return task && task->hooked ? task : NULL;
+}
+
+/* Counts a call that could have waited. True once the task should let the others run. */
+static inline bool turn_is_over(struct swco_task *task) {
+    if (task->calls_this_turn < CALLS_PER_TURN) {
+        task->calls_this_turn++;
+        return false;
+    }
+    return true;
 }
 
 /* Makes an idle task in place. `shared` is NULL for a private stack. */

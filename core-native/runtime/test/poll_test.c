@@ -163,7 +163,23 @@ static void a_child_process_leaves_its_parent_alone(void) {
     expect_notes("parent");
 }
 
+static void *poll_what_is_always_ready(void *unused) {
+    for (int polls = 0; poll_one(fds[0], POLLIN | POLLOUT, FOR_EVER) == POLLOUT; polls++) {
+        CHECK(polls < 1000);
+        advance_virtual_ms(1);
+    }
+    return unused;
+}
+
+static void a_ready_descriptor_starves_nothing(void) {
+    unix_pair(fds);
+    start(poll_what_is_always_ready, NULL);
+    start(send_a_byte, NULL);
+    run_and_close();
+}
+
 int main(void) {
+    RUN(a_ready_descriptor_starves_nothing);
     RUN(every_waiter_wakes_for_its_own_event);
     RUN(lists_mean_what_they_do_to_poll);
     RUN(close_reaches_a_waiter);
