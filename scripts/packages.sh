@@ -33,5 +33,9 @@ test_packages() {
     lint_packages
     run_packages
     echo cmake make pkg-config libclang-rt-dev gdb-multiarch
-    echo libboost-context-dev libpcl1-dev libst-dev
+    echo libboost-context-dev libst-dev
+    # Debian 13 dropped libpcl.
+    if grep -qsx VERSION_CODENAME=bookworm /etc/os-release; then
+        echo libpcl1-dev
+    fi
 }

@@ -84,10 +84,11 @@ at_terminal() {
     echo "$1" | script -qec './link check' /dev/null
 }
 
-terminated() {
-    ./link check slow &
+signalled() {
+    rm -f pid
+    env --default-signal ./link check slow &
     timeout 30 sh -c 'until [ -s pid ]; do sleep 0.05; done'
-    kill $!
+    kill -"$1" $!
     wait $!
 }
 
@@ -106,7 +107,9 @@ called 1 ^mvn
 rm "$checkout/cli/src/main/Old.java"
 expect "a deletion rebuilds" 0 ./link check
 called 1 ^mvn
-expect "SIGTERM reaches the JVM" 143 terminated
+expect "SIGTERM reaches the JVM" 143 signalled TERM
+[[ ! -e /proc/$(<pid) ]] || fail "it still runs"
+expect "so does Ctrl-C" 130 signalled INT
 [[ ! -e /proc/$(<pid) ]] || fail "it still runs"
 
 USER_ID=0 expect "an error with nothing missing installs nothing" 2 ./link check typo
