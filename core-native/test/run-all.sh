@@ -26,17 +26,32 @@ run() {
 }
 
 host=$(uname -m)
-run "$host" -DSWCO_TOOL_TESTS=ON
-run "$host-ucontext" -DSWCO_BACKEND=ucontext
-run "$host-setjmp" -DSWCO_BACKEND=setjmp -DCMAKE_C_FLAGS="-U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2"
-run "$host-clang-shared-no-fp" -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ \
-  -DBUILD_SHARED_LIBS=ON -DSWCO_FP_CONTROL=OFF
 
-for port in "$core"/src/arch/*/; do
-  arch=$(basename "$port")
-  [ "$arch" != "$host" ] || continue
-  for backend in asm ucontext setjmp; do
-    run "$arch-$backend" --toolchain "$core/cmake/cross.cmake" -DSWCO_ARCH="$arch" \
-      -DSWCO_BACKEND=$backend
+run_native() {
+  run "$host" -DSWCO_TOOL_TESTS=ON
+  run "$host-ucontext" -DSWCO_BACKEND=ucontext
+  run "$host-setjmp" -DSWCO_BACKEND=setjmp -DCMAKE_C_FLAGS="-U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2"
+  run "$host-clang-shared-no-fp" -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ \
+    -DBUILD_SHARED_LIBS=ON -DSWCO_FP_CONTROL=OFF
+}
+
+run_emulated() {
+  for port in "$core"/src/arch/*/; do
+    arch=$(basename "$port")
+    [ "$arch" != "$host" ] || continue
+    for backend in asm ucontext setjmp; do
+      run "$arch-$backend" --toolchain "$core/cmake/cross.cmake" -DSWCO_ARCH="$arch" \
+        -DSWCO_BACKEND=$backend
+    done
   done
-done
+}
+
+# Side by side, because configuring uses one core and many tests only wait.
+run_native &
+native=$!
+run_emulated &
+emulated=$!
+status=0
+wait "$native" || status=1
+wait "$emulated" || status=1
+exit "$status"
