@@ -19,6 +19,7 @@ enum {
     MOST_PAIRS = MOST_CONNECTIONS / PER_PROCESS,
     /* Threads use up process ids, of which many systems have 32,768 for everyone. */
     MOST_THREADS = 10000,
+    MOST_ROUNDS = 20,
     SET_UP_SECONDS = 120,
 };
 
@@ -181,6 +182,16 @@ static double measure(const char *name, void (*serve)(int), int connections, dou
     return rate;
 }
 
+static int ascending(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static void summarise(const char *name, double *ratios, int count) {
+    qsort(ratios, count, sizeof *ratios, ascending);
+    printf("%-14s median %.2f of epoll's throughput, from %.2f to %.2f\n", name,
+           (ratios[(count - 1) / 2] + ratios[count / 2]) / 2, ratios[0], ratios[count - 1]);
+}
+
 static double argument(const char *text, double least, double most) {
     char *end = NULL;
     double value = strtod(text, &end);
@@ -193,7 +204,7 @@ static double argument(const char *text, double least, double most) {
 int main(int argc, char **argv) {
     int connections = argc > 1 ? (int)argument(argv[1], 1, MOST_CONNECTIONS) : 100000;
     double seconds = argc > 2 ? argument(argv[2], 0.01, 60) : 8;
-    int rounds = argc > 3 ? (int)argument(argv[3], 1, 20) : 1;
+    int rounds = argc > 3 ? (int)argument(argv[3], 1, MOST_ROUNDS) : 1;
     struct rlimit files;
     require(getrlimit(RLIMIT_NOFILE, &files) == 0, "getrlimit");
     files.rlim_cur = files.rlim_max;
@@ -202,15 +213,24 @@ int main(int argc, char **argv) {
     printf("%-14s %11s %9s %8s %8s %8s %8s %11s %10s\n", "server", "connections", "echoes/s",
            "to epoll", "p50 ms", "p99 ms", "p99.9 ms", "CPU us/echo", "bytes/conn");
     (void)fflush(stdout);
+    double private_ratios[MOST_ROUNDS];
+    double shared_ratios[MOST_ROUNDS];
+    double thread_ratios[MOST_ROUNDS];
     for (int round = 0; round < rounds; round++) {
         double epoll = measure("epoll", serve_with_epoll, connections, seconds, 0);
-        measure("swco private", serve_with_private_stacks, connections, seconds, epoll);
-        measure("swco shared", serve_with_shared_stacks, connections, seconds, epoll);
+        private_ratios[round] =
+            measure("swco private", serve_with_private_stacks, connections, seconds, epoll) / epoll;
+        shared_ratios[round] =
+            measure("swco shared", serve_with_shared_stacks, connections, seconds, epoll) / epoll;
         int threads = connections < MOST_THREADS ? connections : MOST_THREADS;
         if (threads < connections) {
             epoll = measure("epoll", serve_with_epoll, threads, seconds, 0);
         }
-        measure("threads", serve_with_threads, threads, seconds, epoll);
+        thread_ratios[round] =
+            measure("threads", serve_with_threads, threads, seconds, epoll) / epoll;
     }
+    summarise("swco private", private_ratios, rounds);
+    summarise("swco shared", shared_ratios, rounds);
+    summarise("threads", thread_ratios, rounds);
     return 0;
 }

@@ -144,23 +144,24 @@ static void a_plain_close_is_found_on_reuse(void) {
     expect_notes("closed new");
 }
 
-static void *fork_and_close_in_the_child(void *unused) {
+static void *fork_and_let_the_child_wait(void *unused) {
     pid_t child = fork();
     if (child == 0) {
-        CHECK(swco_sleep(0) == 0 && swco_close(fds[0]) == 0);
+        CHECK(write(fds[1], "x", 1) == 1 && swco_sleep(1) == 0 && swco_close(fds[0]) == 0);
+        expect_notes("woken");
         _exit(0);
     }
     int status = -1;
     CHECK(waitpid(child, &status, 0) == child && status == 0);
-    return send_a_byte(unused);
+    return unused;
 }
 
-static void a_child_process_leaves_its_parent_alone(void) {
+static void parent_and_child_both_get_the_event(void) {
     unix_pair(fds);
-    start(await_input, "parent");
-    start(fork_and_close_in_the_child, NULL);
+    start(await_input, "woken");
+    start(fork_and_let_the_child_wait, NULL);
     run_and_close();
-    expect_notes("parent");
+    expect_notes("woken");
 }
 
 static void *poll_what_is_always_ready(void *unused) {
@@ -185,6 +186,6 @@ int main(void) {
     RUN(close_reaches_a_waiter);
     RUN(close_reaches_a_waiter_already_woken);
     RUN(a_plain_close_is_found_on_reuse);
-    RUN(a_child_process_leaves_its_parent_alone);
+    RUN(parent_and_child_both_get_the_event);
     return 0;
 }

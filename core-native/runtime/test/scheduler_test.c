@@ -135,6 +135,19 @@ static void signals_go_to_the_oldest_waiter(void) {
     expect_notes("timeout a all: b c");
 }
 
+static void *signal_and_hold_the_thread(void *unused) {
+    swco_cond_signal(cond);
+    advance_virtual_ms(HOUR_MS);
+    return unused;
+}
+
+static void a_signal_is_not_lost_to_a_later_time_out(void) {
+    start(wait_for_signal, "a");
+    start(signal_and_hold_the_thread, NULL);
+    CHECK(swco_run() == 0);
+    expect_notes("a");
+}
+
 static void *wait_beyond_the_clock(void *unused) {
     CHECK(swco_cond_wait(cond, INT64_MAX) == 0);
     note("woken");
@@ -185,6 +198,7 @@ int main(void) {
     RUN(sleeps_are_exact_and_do_not_tick);
     RUN(yielding_starves_nothing);
     RUN(signals_go_to_the_oldest_waiter);
+    RUN(a_signal_is_not_lost_to_a_later_time_out);
     RUN(deadlock_is_reported_and_can_be_mended);
     RUN(misuse_is_refused);
     return swco_cond_destroy(cond);
