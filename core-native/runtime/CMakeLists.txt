@@ -17,7 +17,8 @@ swco_add_layer(swco-runtime scheduler swco_runtime.h swco "A scheduler and event
 swco_add_layer(swco-hooks hooks swco_hooks.h swco-runtime "Blocking libc calls that yield")
 swco_add_layer(swco-libco libco co_routine.h swco-hooks "The libco API on swco")
 
-if(SWCO_TESTS)
+# The runtime cannot tell one switch from another, so it is tested on the default one only.
+if(SWCO_TESTS AND (SWCO_BACKEND STREQUAL asm OR NOT SWCO_PORT_SOURCES))
   add_subdirectory(examples)
   add_subdirectory(bench)
   add_subdirectory(test)
