@@ -4,7 +4,9 @@ import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
+import java.util.stream.Stream;
 
 /** Something that stops the harness, with a message that is shown as it is, without a trace. */
 public final class Problem extends RuntimeException {
@@ -19,6 +21,33 @@ public final class Problem extends RuntimeException {
   /** A failed file operation; {@code action} reads like "write /some/file". */
   public static Problem cannot(String action, IOException cause) {
     return new Problem("cannot " + action + ": " + reason(cause), cause);
+  }
+
+  /** Any other exception, in one line: enough for a bug report, and no stack trace. */
+  public static Problem unexpected(Throwable cause) {
+    if (cause instanceof InvalidPathException path) {
+      return new Problem(
+          "cannot use the path \""
+              + path.getInput()
+              + "\": "
+              + path.getReason()
+              + " (accents need a UTF-8 locale, such as LC_ALL=C.UTF-8)",
+          cause);
+    }
+    String place =
+        Stream.of(cause.getStackTrace())
+            .filter(frame -> frame.getClassName().startsWith("dev.switchcheck"))
+            .findFirst()
+            .map(frame -> " (" + frame.getFileName() + ":" + frame.getLineNumber() + ")")
+            .orElse("");
+    return new Problem("a bug in switchcheck, please report it: " + cause + place, cause);
+  }
+
+  /** The message alone, as users see it. */
+  @Override
+  @SuppressWarnings("OverrideThrowableToString") // Our users do not read Java class names.
+  public String toString() {
+    return String.valueOf(getMessage());
   }
 
   private static String reason(IOException cause) {

@@ -1,0 +1,116 @@
+package dev.switchcheck.cli;
+
+import dev.switchcheck.build.Cell;
+import dev.switchcheck.catalog.Catalog;
+import dev.switchcheck.check.ReplayFile;
+import dev.switchcheck.generator.JqwikGenerators;
+import dev.switchcheck.problem.Problem;
+import dev.switchcheck.report.Result;
+import dev.switchcheck.report.Status;
+import dev.switchcheck.report.TerminalReport;
+import dev.switchcheck.run.Checker;
+import dev.switchcheck.run.Job;
+import dev.switchcheck.run.Replays;
+import dev.switchcheck.run.RunnerChoice;
+import dev.switchcheck.run.Runners;
+import dev.switchcheck.run.Workshop;
+import dev.switchcheck.subject.Manifest;
+import dev.switchcheck.subject.Subjects;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** Runs a saved failure again. */
+@Command(
+    name = "replay",
+    description = "Run a saved failure again. Exits 1 while it still happens, 0 once it does not.")
+final class ReplayCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Parameters(index = "0", paramLabel = "FILE", description = "A replay file.")
+  private Path path;
+
+  @Parameters(
+      index = "1",
+      arity = "0..1",
+      paramLabel = "SUBJECT",
+      description = "Default: the one that the file names.")
+  private @Nullable String subject;
+
+  @Option(
+      names = "--runner",
+      paramLabel = "WHERE",
+      description = "auto, local or container. Default: auto.")
+  private String runner = "auto";
+
+  @Option(names = "--trace", description = "Print each step.")
+  private boolean trace;
+
+  @Override
+  public Integer call() {
+    PrintWriter out = spec.commandLine().getOut();
+    ReplayFile file = ReplayFile.read(path, Catalog.IDS);
+    Workshop workshop = Workshop.open();
+    Cell cell =
+        new Cell(
+            subjectOf(file, workshop.subjects()),
+            file.arch(),
+            file.compiler(),
+            file.opt(),
+            file.emulate());
+    try (Runners runners =
+        workshop.runners(RunnerChoice.named(runner), spec.commandLine().getErr()::println)) {
+      Checker checker =
+          new Checker(
+              runners,
+              new JqwikGenerators(),
+              new Replays(Path.of(""), workshop.subjects(), List.of(cell)),
+              true);
+      Result result =
+          checker.replay(
+              new Job(cell, Catalog.named(file.check())), file, trace ? out::println : line -> {});
+      if (!result.status().ran()) {
+        throw new Problem(result.message());
+      }
+      out.print(
+          result.status() == Status.PASS
+              ? "The saved failure no longer happens: "
+                  + file.check()
+                  + " holds for "
+                  + cell
+                  + ".\n"
+              : new TerminalReport(Path.of("")).explain(result));
+      return result.status().exitStatus();
+    }
+  }
+
+  private Manifest subjectOf(ReplayFile file, Subjects subjects) {
+    if (subject != null) {
+      return subjects.find(subject);
+    }
+    if (file.subject().isEmpty()) {
+      return subjects.standard();
+    }
+    Path beside = path.toAbsolutePath().resolveSibling(file.subject()).normalize();
+    if (Files.exists(beside)) {
+      return subjects.find(beside.toString());
+    }
+    if (subjects.bundledNames().contains(file.subject().toLowerCase(Locale.ROOT))) {
+      return subjects.find(file.subject());
+    }
+    throw new Problem(
+        path
+            + " names the subject "
+            + beside
+            + ", which is not there; give it as: switchcheck replay FILE SUBJECT");
+  }
+}

@@ -1,0 +1,135 @@
+package dev.switchcheck.catalog;
+
+import dev.switchcheck.schedule.Abilities;
+import dev.switchcheck.schedule.Actors;
+import dev.switchcheck.schedule.Conditions;
+import dev.switchcheck.schedule.Operation;
+import dev.switchcheck.schedule.Schedule;
+import dev.switchcheck.schedule.ScheduleParser;
+import dev.switchcheck.schedule.Stack;
+import dev.switchcheck.schedule.Step;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Fixed schedules that pin the boundaries. Short ones come first, to fail with least shrinking. */
+final class Cases {
+  private static final String ROUND_TRIP =
+      "root resumes A / A yields / root resumes A / A finishes";
+  private static final String TWO_SHARING = "stack A shared=S1 / stack B shared=S1 / ";
+  private static final int CROWD = 64;
+
+  /** Every kind of switch, once. */
+  static final List<Schedule> PRIVATE_PATHS =
+      parse(
+          ROUND_TRIP,
+          "root resumes A / A resumes B / B yields / A resumes B / B finishes / A yields",
+          "root resumes A / A transfers to B / B transfers to A / A yields");
+
+  static final List<Schedule> SHARED_PATHS =
+      parse(
+          TWO_SHARING
+              + "root resumes A / A yields / root resumes A / A yields / root resumes B / B yields / root resumes A / A finishes / root resumes B",
+          TWO_SHARING
+              + "root resumes A / A resumes B / B yields / A resumes B / B finishes / A yields",
+          TWO_SHARING + "root resumes A / A transfers to B / B transfers to A / A yields");
+
+  static final List<Schedule> ALL_PATHS =
+      Stream.concat(PRIVATE_PATHS.stream(), SHARED_PATHS.stream()).toList();
+
+  /** The occupant is destroyed, then a coroutine that is not, each with another still to run. */
+  static final List<Schedule> SHARED_DESTRUCTION =
+      parse(
+          TWO_SHARING
+              + "root resumes A / A yields / root resumes B / B yields / root destroys B / root resumes A",
+          TWO_SHARING + "root resumes A / A yields / root destroys A / root resumes B",
+          TWO_SHARING
+              + "root resumes A / A yields / root resumes B / B yields / root destroys A / root resumes B");
+
+  /** Sizes on both sides of a page, and of an alignment; the context bases are odd too. */
+  static final List<Stack> EDGE_STACKS =
+      List.of(
+          Stack.USUAL,
+          Stack.sized(Stack.SMALLEST),
+          Stack.sized(Stack.SMALLEST + 8),
+          new Stack(Stack.SMALLEST, 8, Stack.PRIVATE),
+          new Stack(Stack.SMALLEST + 1, 1, Stack.PRIVATE),
+          new Stack(20 * 1024 - 1, 63, Stack.PRIVATE),
+          Stack.sized(1 << 20));
+
+  private Cases() {}
+
+  static List<Schedule> parse(String... schedules) {
+    return Stream.of(schedules).map(ScheduleParser::parse).toList();
+  }
+
+  static List<Schedule> roundTrips() {
+    return onEdgeStacks(ROUND_TRIP, false);
+  }
+
+  /** The schedule once for each edge stack, with all of its coroutines on such a stack. */
+  static List<Schedule> onEdgeStacks(String text, boolean shared) {
+    Schedule schedule = ScheduleParser.parse(text);
+    return EDGE_STACKS.stream()
+        .map(edge -> schedule.withAllStacks(any -> shared ? Stack.shared(0, edge.size()) : edge))
+        .distinct()
+        .toList();
+  }
+
+  /** A coroutine does something on a fresh stack, one beside it, and one that may be reused. */
+  static List<Schedule> freshAndReused(Operation probe, boolean shared) {
+    return onEdgeStacks(
+        "root resumes A / A %1$s / A yields / root resumes B / B %1$s / B yields / root resumes A / A finishes / root destroys A / root resumes C / C %1$s"
+            .formatted(probe.verb()),
+        shared);
+  }
+
+  static List<Schedule> onAnyStack(Operation probe) {
+    return Stream.of(false, true)
+        .flatMap(shared -> freshAndReused(probe, shared).stream())
+        .toList();
+  }
+
+  static List<Schedule> under(List<Schedule> schedules, List<Conditions> conditions) {
+    return conditions.stream()
+        .flatMap(each -> schedules.stream().map(schedule -> schedule.under(each)))
+        .toList();
+  }
+
+  static List<Schedule> withLargePages(Operation probe) {
+    return under(
+        onAnyStack(probe),
+        List.of(
+            Conditions.ORDINARY.withPageSize(16 * 1024),
+            Conditions.ORDINARY.withPageSize(64 * 1024)));
+  }
+
+  static List<Schedule> stepped(int signals) {
+    return under(ALL_PATHS, List.of(Conditions.ORDINARY.withSignals(signals)));
+  }
+
+  /** A chain as deep as the subject allows, which then unwinds. */
+  static List<Schedule> deepestChain(Abilities abilities) {
+    Stream<Step> down = coroutines(abilities.nesting()).map(id -> Step.of(Operation.RESUME, id));
+    Stream<Step> up = Collections.nCopies(abilities.nesting(), Step.of(Operation.FINISH)).stream();
+    return List.of(
+        Schedule.of(Stream.concat(down, up).toArray(Step[]::new))
+            .withAllStacks(any -> Stack.sized(Stack.SMALLEST)));
+  }
+
+  /** Many coroutines, all suspended at once, and then all finished. */
+  static List<Schedule> crowd() {
+    Stream<Step> steps =
+        Stream.of(Operation.YIELD, Operation.FINISH)
+            .flatMap(
+                back ->
+                    coroutines(CROWD)
+                        .flatMap(id -> Stream.of(Step.of(Operation.RESUME, id), Step.of(back))));
+    return List.of(Schedule.of(steps.toArray(Step[]::new)));
+  }
+
+  private static Stream<Integer> coroutines(int count) {
+    return IntStream.range(0, count).mapToObj(i -> Actors.FIRST_COROUTINE + i);
+  }
+}

@@ -1,0 +1,29 @@
+package dev.switchcheck.check;
+
+import dev.switchcheck.report.Moment;
+import java.util.List;
+import java.util.Optional;
+
+/** What a check found, before the manifest and the flags say how much that matters. */
+public sealed interface Outcome {
+  /** It ran to its end and held. */
+  record Held(int tries, String note) implements Outcome {}
+
+  /** It did not hold. The message is a headline, then lines of detail. */
+  record Broken(int tries, String message, int specificity, Optional<Counterexample> example)
+      implements Outcome {}
+
+  /** The subject or the architecture has no such feature. */
+  record Unsupported(String reason) implements Outcome {}
+
+  /** This cell cannot show it. */
+  record Skipped(String reason) implements Outcome {}
+
+  /**
+   * A shrunk failure.
+   *
+   * @param setting the lines of a replay file that come before the steps
+   * @param steps each one's words are its line in a replay file
+   */
+  record Counterexample(int shrunkFrom, List<String> setting, List<Moment> steps) {}
+}

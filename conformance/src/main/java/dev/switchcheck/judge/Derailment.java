@@ -1,0 +1,189 @@
+package dev.switchcheck.judge;
+
+import dev.switchcheck.agent.Observation;
+import dev.switchcheck.agent.Observation.Arrived;
+import dev.switchcheck.agent.Observation.Changed;
+import dev.switchcheck.agent.Observation.Created;
+import dev.switchcheck.agent.Observation.Damaged;
+import dev.switchcheck.agent.Observation.Departed;
+import dev.switchcheck.agent.Run;
+import dev.switchcheck.judge.Finding.Cause;
+import dev.switchcheck.schedule.Actors;
+import dev.switchcheck.schedule.Move;
+import dev.switchcheck.schedule.Operation;
+import dev.switchcheck.supervisor.Ending;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The point at which a run left its plan, if it did.
+ *
+ * @param before the run up to there; registers seen at a wrong arrival would only mislead
+ * @param isExcused whether it is a creation that failed because the agent failed a call under it
+ */
+record Derailment(Run before, Optional<Finding> finding, boolean isExcused) {
+  private static final int NEARBY_BYTES = 4096;
+  private static final int OUTPUT_LINES = 3;
+
+  static Derailment of(Run run) {
+    List<Observation> observations = run.observations();
+    Map<Integer, Departed> departures = new HashMap<>();
+    for (int i = 0; i < observations.size(); i++) {
+      Observation seen = observations.get(i);
+      if (seen instanceof Departed departed) {
+        departures.put(departed.step(), departed);
+      }
+      Optional<Finding> finding = examine(run, seen, departures);
+      if (finding.isPresent()) {
+        Stream<Observation> sound =
+            observations.stream()
+                .limit(i)
+                .filter(
+                    o ->
+                        !(seen instanceof Changed
+                            && o instanceof Arrived
+                            && o.step() == seen.step()));
+        return new Derailment(
+            run.with(sound.toList()),
+            finding,
+            seen instanceof Created created && created.callWasFailed());
+      }
+    }
+    boolean ended =
+        run.lane() > 0
+            || (!observations.isEmpty()
+                && observations.get(observations.size() - 1) instanceof Observation.Ended);
+    boolean whole = ended && run.ending().kind() == Ending.Kind.COMPLETED;
+    return new Derailment(run, whole ? Optional.empty() : Optional.of(death(run)), false);
+  }
+
+  private static Optional<Finding> examine(
+      Run run, Observation seen, Map<Integer, Departed> departures) {
+    if (seen instanceof Arrived arrived) {
+      return misplaced(run, arrived, departures);
+    }
+    if (seen instanceof Changed changed) {
+      return Optional.of(changed(run, changed));
+    }
+    if (seen instanceof Damaged damaged) {
+      return Optional.of(Memory.describe(run, damaged));
+    }
+    if (seen instanceof Created created && created.handle() == 0) {
+      Move move = run.move(created);
+      String function =
+          move.operation() == Operation.CREATE ? "sc_create" : "sc_shared_stack_create";
+      String headline =
+          "%s returned NULL for a stack of %d bytes at %s"
+              .formatted(function, move.stack().size(), run.plan().describe(seen.step()));
+      return Optional.of(Finding.of(seen, Cause.NOT_CREATED, headline, output(run)));
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<Finding> misplaced(
+      Run run, Arrived arrived, Map<Integer, Departed> departures) {
+    Move move = run.move(arrived);
+    Departed left = departures.get(move.departure());
+    boolean right =
+        arrived.isEntry()
+            ? move.enters()
+            : move.operation().switches() && left != null && left.sp() == arrived.sp();
+    if (right) {
+      return Optional.empty();
+    }
+    String when = " at " + run.plan().describe(arrived.step());
+    String expected =
+        "expected " + Actors.title(move.next()) + (move.enters() ? " to start" : " to go on");
+    Optional<Integer> other =
+        departures.values().stream()
+            .filter(departed -> departed.sp() == arrived.sp())
+            .max(Comparator.comparing(Departed::step))
+            .map(departed -> run.move(departed).actor());
+    if (!arrived.isEntry()
+        && other.isEmpty()
+        && left != null
+        && Math.abs(arrived.sp() - left.sp()) < NEARBY_BYTES) {
+      long shift = arrived.sp() - left.sp();
+      String headline =
+          "sp came back %d bytes too %s in %s"
+              .formatted(Math.abs(shift), shift < 0 ? "low" : "high", Actors.title(move.next()));
+      return Optional.of(
+          Finding.of(
+              arrived,
+              Cause.WRONG_PLACE,
+              headline + when,
+              Provenance.compare(run, left.sp(), arrived.sp())));
+    }
+    String found =
+        arrived.isEntry()
+            ? "that an entry function was called, with " + Provenance.value(run, arrived.argument())
+            : other
+                .map(
+                    actor ->
+                        "that "
+                            + Actors.title(actor)
+                            + " went on, from "
+                            + (actor == move.next() ? "an earlier switch" : "its switch"))
+                .orElse(
+                    "a return with sp = "
+                        + Provenance.value(run, arrived.sp())
+                        + ", where nobody waits");
+    return Optional.of(
+        Finding.of(
+            arrived,
+            Cause.WRONG_PLACE,
+            "control went to the wrong place" + when,
+            List.of(expected, "found    " + found)));
+  }
+
+  private static Finding changed(Run run, Changed changed) {
+    Move move = run.move(changed);
+    String shared =
+        move.stack().isShared()
+            ? " on shared stack " + Actors.stackName(move.stack().shared())
+            : "";
+    List<String> details = new ArrayList<>();
+    long live =
+        run.at(move.departure(), Departed.class).map(left -> left.top() - left.sp()).orElse(0L);
+    details.add(
+        "%d of %d live bytes differ, the first at offset %d from sp"
+            .formatted(changed.bytes(), live, changed.offset()));
+    details.addAll(Provenance.compare(run, changed.expected(), changed.found()));
+    String headline =
+        "the frames of %s%s changed while it waited".formatted(Actors.title(move.next()), shared);
+    return Finding.of(changed, Cause.STACK_CHANGED, headline, details);
+  }
+
+  private static Finding death(Run run) {
+    Ending ending = run.ending();
+    int step = Math.max(0, Math.min(ending.step(), run.plan().moves().size() - 1));
+    List<String> details = new ArrayList<>();
+    if (ending.kind() == Ending.Kind.SIGNALLED && ending.faultAddress() != 0) {
+      details.add("address " + Provenance.value(run, ending.faultAddress()));
+    }
+    details.addAll(output(run));
+    return new Finding(
+        step,
+        Cause.DEATH,
+        ending.words() + " at " + run.plan().describe(step),
+        details,
+        ending.frames());
+  }
+
+  private static List<String> output(Run run) {
+    List<String> lines = run.ending().output().lines().filter(line -> !line.isBlank()).toList();
+    return lines.stream()
+        .skip(Math.max(0, lines.size() - OUTPUT_LINES))
+        .map(
+            line ->
+                "it printed: "
+                    + org.apache.commons.lang3.StringUtils.abbreviate(
+                        line.replaceAll("\\p{Cc}", "?"), 200))
+        .toList();
+  }
+}

@@ -1,0 +1,37 @@
+package dev.switchcheck.schedule;
+
+/**
+ * The circumstances in which a schedule runs.
+ *
+ * @param rounds how many times in a row, in one process
+ * @param lanes how many copies at once, each on a thread of its own
+ * @param pageSize the page size to simulate, or 0
+ * @param failingCall which mapping or protection call fails, from 1; or 0
+ * @param signals at how many instructions a signal arrives, or {@link #UNSTEPPED}
+ */
+public record Conditions(int rounds, int lanes, int pageSize, int failingCall, int signals) {
+  public static final int UNSTEPPED = -1;
+  public static final int EVERY_INSTRUCTION = Integer.MAX_VALUE;
+  public static final int MOST_LANES = 4;
+  public static final Conditions ORDINARY = new Conditions(1, 1, 0, 0, UNSTEPPED);
+
+  public Conditions withRounds(int count) {
+    return new Conditions(count, lanes, pageSize, failingCall, signals);
+  }
+
+  public Conditions withLanes(int count) {
+    return new Conditions(rounds, count, pageSize, failingCall, signals);
+  }
+
+  public Conditions withPageSize(int bytes) {
+    return new Conditions(rounds, lanes, bytes, failingCall, signals);
+  }
+
+  public Conditions withFailingCall(int nth) {
+    return new Conditions(rounds, lanes, pageSize, nth, signals);
+  }
+
+  public Conditions withSignals(int count) {
+    return new Conditions(rounds, lanes, pageSize, failingCall, count);
+  }
+}

@@ -1,0 +1,73 @@
+package dev.switchcheck.schedule;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/**
+ * Steps, and the stacks of the coroutines that they name. A coroutine that no step creates is
+ * created just before it first runs; whatever is left at the end yields and is destroyed.
+ */
+public record Schedule(Map<Integer, Stack> stacks, List<Step> steps, Conditions conditions) {
+  public static final int MOST_STEPS = 20_000;
+
+  public static Schedule of(Step... steps) {
+    return new Schedule(Map.of(), List.of(steps), Conditions.ORDINARY);
+  }
+
+  public Stack stackOf(int coroutine) {
+    return stacks.getOrDefault(coroutine, Stack.USUAL);
+  }
+
+  public Schedule withSteps(List<Step> newSteps) {
+    return new Schedule(stacks, newSteps, conditions);
+  }
+
+  public Schedule withStack(int coroutine, Stack stack) {
+    Map<Integer, Stack> changed = new HashMap<>(stacks);
+    changed.put(coroutine, stack);
+    return new Schedule(changed, steps, conditions);
+  }
+
+  public Schedule withAllStacks(UnaryOperator<Stack> change) {
+    Map<Integer, Stack> changed = new HashMap<>();
+    coroutines().forEach(coroutine -> changed.put(coroutine, change.apply(stackOf(coroutine))));
+    return new Schedule(changed, steps, conditions);
+  }
+
+  public Schedule under(Conditions newConditions) {
+    return new Schedule(stacks, steps, newConditions);
+  }
+
+  /** In the order of first mention. */
+  public List<Integer> coroutines() {
+    return steps.stream().map(Step::target).filter(id -> !Actors.isRoot(id)).distinct().toList();
+  }
+
+  public boolean sharesStacks() {
+    return coroutines().stream().anyMatch(coroutine -> stackOf(coroutine).isShared());
+  }
+
+  /** The same schedule with coroutines and shared stacks numbered in the order of first mention. */
+  public Schedule renamed() {
+    Map<Integer, Integer> names = new HashMap<>();
+    Map<Integer, Integer> sharedNames = new HashMap<>();
+    Map<Integer, Stack> renamed = new HashMap<>();
+    for (int coroutine : coroutines()) {
+      int name = Actors.FIRST_COROUTINE + names.size();
+      names.put(coroutine, name);
+      Stack stack = stackOf(coroutine);
+      if (stack.isShared()) {
+        int index = sharedNames.computeIfAbsent(stack.shared(), old -> sharedNames.size());
+        stack = Stack.shared(index, stack.size());
+      }
+      renamed.put(name, stack);
+    }
+    List<Step> newSteps =
+        steps.stream()
+            .map(s -> s.with(s.operation(), names.getOrDefault(s.target(), s.target())))
+            .toList();
+    return new Schedule(renamed, newSteps, conditions);
+  }
+}

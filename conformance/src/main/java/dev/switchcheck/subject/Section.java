@@ -1,0 +1,80 @@
+package dev.switchcheck.subject;
+
+import dev.switchcheck.problem.Names;
+import dev.switchcheck.problem.Problem;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.tomlj.TomlArray;
+import org.tomlj.TomlPosition;
+import org.tomlj.TomlTable;
+
+/** One table of a manifest, whose values are read by type and refused with file and line. */
+record Section(Path file, TomlTable table) {
+  /** A string and the line that it stands on. */
+  record Entry(String text, int line) {}
+
+  Problem refuse(int line, String cause) {
+    return new Problem(file + ":" + line + ": " + cause);
+  }
+
+  int lineOf(String key) {
+    TomlPosition position = table.inputPositionOf(List.of(key));
+    return position == null ? 1 : position.line();
+  }
+
+  List<String> keys() {
+    return table.keySet().stream().sorted(Comparator.comparing(this::lineOf)).toList();
+  }
+
+  void allowOnly(List<String> allowed, List<String> elsewhere, String where) {
+    for (String key : keys()) {
+      if (!allowed.contains(key)) {
+        throw refuse(
+            lineOf(key),
+            elsewhere.contains(key)
+                ? "\"" + key + "\" belongs " + where
+                : Names.unknown("key", key, allowed));
+      }
+    }
+  }
+
+  <T> Optional<T> value(String key, Class<T> type, String description) {
+    Object value = table.get(List.of(key));
+    if (value != null && !type.isInstance(value)) {
+      throw refuse(lineOf(key), "\"" + key + "\" must be " + description);
+    }
+    return Optional.ofNullable(type.cast(value));
+  }
+
+  Optional<Section> section(String key) {
+    return value(key, TomlTable.class, "a table, as in [" + key + "]")
+        .map(inner -> new Section(file, inner));
+  }
+
+  List<Entry> entries(String key) {
+    String description = "a list of strings, as in " + key + " = [\"...\"]";
+    List<Entry> entries = new ArrayList<>();
+    Optional<TomlArray> array = value(key, TomlArray.class, description);
+    for (int i = 0; array.isPresent() && i < array.get().size(); i++) {
+      int line = array.get().inputPositionOf(i).line();
+      if (!(array.get().get(i) instanceof String text)) {
+        throw refuse(line, "\"" + key + "\" must be " + description);
+      }
+      if (text.isBlank() || text.contains("\0")) {
+        throw refuse(line, "\"" + key + "\" holds an empty or unusable string");
+      }
+      entries.add(new Entry(text, line));
+    }
+    return entries;
+  }
+
+  /** A program, or a list of a program and its first arguments. */
+  List<String> command(String key) {
+    return table.get(List.of(key)) instanceof String program
+        ? List.of(program)
+        : entries(key).stream().map(Entry::text).toList();
+  }
+}

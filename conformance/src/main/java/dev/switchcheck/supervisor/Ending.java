@@ -1,0 +1,58 @@
+package dev.switchcheck.supervisor;
+
+import java.util.List;
+
+/**
+ * How one request ended.
+ *
+ * @param code the signal or exit status
+ * @param step the index of the step that was under way
+ * @param frames code addresses at a crash or hang, innermost first
+ * @param interruptions how many signal frames were pushed, the last at {@code interruptedPc}
+ * @param output the end of what the subject printed
+ */
+public record Ending(
+    Kind kind,
+    int code,
+    int step,
+    long faultAddress,
+    long interruptedPc,
+    int interruptions,
+    List<Long> frames,
+    String output) {
+
+  /** The order is that of sca_ending in supervisor.h. */
+  public enum Kind {
+    /** The supervisor itself went away. */
+    LOST,
+    COMPLETED,
+    /** The agent found it unsafe to go on; the trace says why. */
+    STOPPED,
+    SIGNALLED,
+    EXITED,
+    HUNG,
+    OUT_OF_MEMORY,
+    FORKED
+  }
+
+  private static final List<String> SIGNALS =
+      List.of("HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM".split(" "));
+
+  /** What happened, as the start of a sentence. */
+  public String words() {
+    return switch (kind) {
+      case LOST -> "the subject's supervisor was killed";
+      case COMPLETED -> "the schedule ended early";
+      case STOPPED -> "the agent lost track of the subject";
+      case SIGNALLED ->
+          "crashed with "
+              + (code >= 1 && code <= SIGNALS.size()
+                  ? "SIG" + SIGNALS.get(code - 1)
+                  : "signal " + code);
+      case EXITED -> "the process exited with status " + code;
+      case HUNG -> "hung";
+      case OUT_OF_MEMORY -> "went past the memory limit (1 GiB, 262144 blocks or 65536 mappings)";
+      case FORKED -> "forked more than 64 times";
+    };
+  }
+}

@@ -1,0 +1,181 @@
+/* malloc for the whole process. A block is dirty, lies between fences, and once freed is poisoned
+ * and held back until the schedule ends. The books are kept apart, where overruns cannot reach. */
+#include "memory.h"
+
+#include <errno.h>
+#include <malloc.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum {
+    MOST_BLOCKS = 1 << 18,
+    BUCKETS = 1 << 12,
+    DIRTY_END_BYTES = 12 * 1024, /* A stack's middle stays untouched, for speed. */
+};
+
+struct block {
+    struct sca_region region;
+    void *base;
+    enum { UNUSED, LIVE, FREED } state;
+    bool has_protected_pages;
+    struct block *next; /* in its bucket, or among the unused */
+};
+
+static struct block blocks[MOST_BLOCKS];
+static struct block *blocks_end = blocks;
+static struct block *unused;
+static struct block *buckets[BUCKETS];
+static word live_bytes;
+
+static struct block **bucket_of(word start) {
+    return &buckets[(start >> 4) % BUCKETS];
+}
+
+static size_t dirty_bytes(struct sca_region region) {
+    return region.size < DIRTY_END_BYTES ? region.size : DIRTY_END_BYTES;
+}
+
+static void dirty(struct sca_region region, word junk) {
+    size_t bytes = dirty_bytes(region);
+    sca_fill(region.start, bytes, junk);
+    if (bytes < region.size) {
+        sca_fill(region.start + region.size - bytes, bytes, junk);
+    }
+}
+
+static void check_block(const struct block *block) {
+    struct sca_region region = block->region;
+    word end = region.start + region.size;
+    sca_expect(region.start - SCA_FENCE_BYTES, SCA_FENCE_BYTES, SCA_JUNK_FENCE, SCA_BELOW, region);
+    sca_expect(end, SCA_FENCE_BYTES, SCA_JUNK_FENCE, SCA_ABOVE, region);
+}
+
+void *sca_allocate(size_t size, size_t alignment, size_t offset) {
+    size_t lead = (alignment > SCA_FENCE_BYTES ? alignment : SCA_FENCE_BYTES) + offset;
+    sca_lock_memory();
+    void *base =
+        size < SIZE_MAX / 2 ? __libc_memalign(alignment, lead + size + SCA_FENCE_BYTES) : NULL;
+    if (base == NULL) {
+        sca_unlock_memory();
+        errno = ENOMEM;
+        return NULL;
+    }
+    if (unused == NULL && blocks_end == blocks + MOST_BLOCKS) {
+        sca_end(SCA_OUT_OF_MEMORY);
+    }
+    struct block *block = unused != NULL ? unused : blocks_end++;
+    unused = block->next;
+    struct sca_region region = {(word)base + lead, size, sca_current_origin};
+    *block = (struct block){region, base, LIVE, false, *bucket_of(region.start)};
+    *bucket_of(region.start) = block;
+    live_bytes += size;
+    sca_fill(region.start - SCA_FENCE_BYTES, SCA_FENCE_BYTES, SCA_JUNK_FENCE);
+    sca_fill(region.start + size, SCA_FENCE_BYTES, SCA_JUNK_FENCE);
+    dirty(region, SCA_JUNK_UNWRITTEN);
+    sca_unlock_memory();
+    return (void *)region.start;
+}
+
+static struct block **link_to(const void *memory) {
+    struct block **link = bucket_of((word)memory);
+    while (*link != NULL && (*link)->region.start != (word)memory) {
+        link = &(*link)->next;
+    }
+    if (*link == NULL) {
+        sca_report_damage(SCA_BAD_FREE, (struct sca_region){0}, (word)memory);
+    }
+    return link;
+}
+
+void free(void *memory) {
+    if (memory == NULL) {
+        return;
+    }
+    sca_lock_memory();
+    struct block **link = link_to(memory);
+    struct block *block = *link;
+    *link = block->next;
+    if (block->has_protected_pages) {
+        word first_page = block->region.start & ~(word)(sca_page_size() - 1);
+        syscall(SYS_mprotect, first_page, block->region.start + block->region.size - first_page,
+                PROT_READ | PROT_WRITE);
+    }
+    check_block(block);
+    dirty(block->region, SCA_JUNK_FREED);
+    block->state = FREED;
+    live_bytes -= block->region.size;
+    sca_unlock_memory();
+}
+
+size_t malloc_usable_size(void *memory) {
+    sca_lock_memory();
+    size_t size = memory != NULL ? (*link_to(memory))->region.size : 0;
+    sca_unlock_memory();
+    return size;
+}
+
+void sca_release_freed(void) {
+    sca_lock_memory();
+    for (struct block *block = blocks; block < blocks_end; block++) {
+        if (block->state == FREED) {
+            struct sca_region region = block->region;
+            sca_expect(region.start, dirty_bytes(region), SCA_JUNK_FREED, SCA_AFTER_FREE, region);
+            __libc_free(block->base);
+            *block = (struct block){.state = UNUSED, .next = unused};
+            unused = block;
+        }
+    }
+    sca_unlock_memory();
+}
+
+void sca_check_heap(void) {
+    for (const struct block *block = blocks; block < blocks_end; block++) {
+        if (block->state == LIVE) {
+            check_block(block);
+        }
+    }
+}
+
+static struct block *block_at(word address) {
+    for (struct block *block = blocks; block < blocks_end; block++) {
+        if (block->state == LIVE && sca_contains(block->region, address)) {
+            return block;
+        }
+    }
+    return NULL;
+}
+
+struct sca_region sca_block_at(word address) {
+    const struct block *block = block_at(address);
+    return block != NULL ? block->region : (struct sca_region){0};
+}
+
+void sca_note_protected(word address) {
+    struct block *block = block_at(address);
+    if (block != NULL) {
+        block->has_protected_pages = true;
+    }
+}
+
+bool sca_heap_holds_copy(const volatile word *original, const word *words, size_t count) {
+    for (const struct block *block = blocks; block < blocks_end; block++) {
+        if (block->state != LIVE || block->has_protected_pages ||
+            sca_contains(block->region, (word)original)) {
+            continue;
+        }
+        const word *held = (const word *)block->region.start;
+        for (size_t i = 0; (i + count) * sizeof(word) <= block->region.size; i++) {
+            if (held[i] == words[0] && memcmp(held + i, words, count * sizeof(word)) == 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+word sca_heap_bytes(void) {
+    return live_bytes;
+}

@@ -1,0 +1,101 @@
+/* The loop that every actor runs: whoever has control takes the next step. */
+#include "memory.h"
+#include "session.h"
+
+/* Present only in a program that was built for the C++ exceptions check. */
+__attribute__((weak)) void sca_switch_amid_exceptions(word site, word thrown,
+                                                      void (*switch_away)(void *), void *session,
+                                                      word seen[2]);
+
+static void switch_away(void *session) {
+    if (sca_watches(session, SCA_WATCH_WORKLOAD)) {
+        sca_workload_switch(session);
+    } else {
+        sca_switch(session);
+    }
+}
+
+static void switch_from_site(struct sca_session *session) {
+    const struct sca_step *step = sca_step_of(session);
+    if (!sca_watches(session, SCA_WATCH_EXCEPTIONS)) {
+        switch_away(session);
+        return;
+    }
+    word seen[2] = {0};
+    word thrown = sca_value(session->salt, step->actor, session->step, SCA_SLOT_EXCEPTION);
+    sca_switch_amid_exceptions(step->site, thrown, switch_away, session, seen);
+    SCA_OBSERVE(session, SCA_CAUGHT, seen[0], seen[1]);
+}
+
+/* Puts the step's frames under the switch, each word with a value of its own. */
+SCA_NOINLINE static void descend(struct sca_session *session, word level) {
+    const struct sca_step *step = sca_step_of(session);
+    word words = (step->size + sizeof(word) - 1) / sizeof(word);
+    word salt = session->salt, actor = step->actor, now = session->step;
+    word frame[words];
+    for (word i = 0; i < words; i++) {
+        frame[i] = sca_value(salt, actor, now, SCA_SLOT_FRAME + level * words + i);
+    }
+    __asm__ volatile("" : : "r"(frame) : "memory");
+    if (level + 1 < step->detail) {
+        descend(session, level + 1);
+    } else {
+        switch_from_site(session);
+    }
+    __asm__ volatile("" : : "r"(frame) : "memory");
+}
+
+static void check_memory(const struct sca_session *session) {
+    if (sca_watches(session, SCA_WATCH_MEMORY) || sca_watches(session, SCA_WATCH_BOUNDS)) {
+        sca_check_heap();
+        sca_check_mappings();
+    }
+}
+
+void sca_interpret(struct sca_session *session, word self) {
+    for (check_memory(session); session->step + 1 != session->program->step_count;
+         check_memory(session)) {
+        session->step++;
+        const struct sca_step *step = sca_step_of(session);
+        if (sca_arch_control() != step->control) {
+            sca_arch_set_control(step->control);
+        }
+        sca_begin_step(session->step);
+        if (step->actor != self) {
+            sca_end(SCA_STOPPED);
+        }
+        switch ((enum sca_operation)step->operation) {
+        case SCA_FINISH:
+            if (!sca_has_contexts()) {
+                return;
+            }
+            __attribute__((fallthrough));
+        case SCA_RESUME:
+        case SCA_YIELD:
+        case SCA_TRANSFER:
+            descend(session, 0);
+            break;
+        case SCA_CREATE:
+            sca_create_actor(session);
+            break;
+        case SCA_DESTROY:
+            sca_destroy_actor(session);
+            break;
+        case SCA_FILL:
+        case SCA_OVERFLOW:
+            sca_probe_floor(session);
+            break;
+        case SCA_HAND_OVER:
+            sca_hand_over(session);
+            break;
+        case SCA_RETIRE:
+            return;
+        case SCA_OPEN_STACK:
+            sca_open_stack(session);
+            break;
+        case SCA_CLOSE_STACK:
+            sca_close_stack(session);
+            break;
+        }
+    }
+}

@@ -1,0 +1,236 @@
+/* mmap and its kin for the whole process: they keep a list of anonymous mappings, put a fence above
+ * each, follow the rules of a simulated page size, and fail on request. */
+#include "memory.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum { MOST_MAPPINGS = 1 << 16 };
+
+struct mapping {
+    struct sca_region region;
+    size_t fence_bytes;
+};
+
+static struct mapping mappings[MOST_MAPPINGS];
+static size_t mapping_count;
+static size_t simulated_page_size;
+static word calls_until_failure;
+static bool failed_a_call;
+
+unsigned long __getauxval(unsigned long type);
+long __sysconf(int name);
+
+void sca_simulate(const struct sca_program *program) {
+    simulated_page_size = program->page_size;
+    calls_until_failure = program->failing_call;
+}
+
+size_t sca_page_size(void) {
+    size_t real = __getauxval(AT_PAGESZ);
+    return simulated_page_size > real ? simulated_page_size : real;
+}
+
+long sysconf(int name) {
+    return name == _SC_PAGESIZE ? (long)sca_page_size() : __sysconf(name);
+}
+
+int getpagesize(void) {
+    return (int)sca_page_size();
+}
+
+unsigned long getauxval(unsigned long type) {
+    return type == AT_PAGESZ ? sca_page_size() : __getauxval(type);
+}
+
+static word whole_pages(word bytes) {
+    return (bytes + sca_page_size() - 1) & ~(word)(sca_page_size() - 1);
+}
+
+static bool is_misaligned(const void *address) {
+    bool misaligned = whole_pages((word)address) != (word)address;
+    errno = misaligned ? EINVAL : errno;
+    return misaligned;
+}
+
+static bool must_fail(void) {
+    if (sca_current_origin != SCA_FROM_CREATION || calls_until_failure == 0) {
+        return false;
+    }
+    if (--calls_until_failure != 0) {
+        return false;
+    }
+    failed_a_call = true;
+    errno = ENOMEM;
+    return true;
+}
+
+bool sca_call_was_failed(void) {
+    return failed_a_call;
+}
+
+static void remember(struct mapping mapping) {
+    if (mapping_count == MOST_MAPPINGS) {
+        sca_end(SCA_OUT_OF_MEMORY);
+    }
+    mappings[mapping_count++] = mapping;
+}
+
+static void check_fence(const struct mapping *mapping) {
+    if (mapping->fence_bytes != 0) {
+        sca_expect(mapping->region.start + mapping->region.size, SCA_FENCE_BYTES, SCA_JUNK_FENCE,
+                   SCA_ABOVE, mapping->region);
+    }
+}
+
+static void forget(word start, word end) {
+    for (size_t i = mapping_count; i-- > 0;) {
+        struct mapping old = mappings[i];
+        word old_end = old.region.start + old.region.size;
+        if (end <= old.region.start || old_end <= start) {
+            continue;
+        }
+        mappings[i] = mappings[--mapping_count];
+        if (old.region.start < start) {
+            remember((struct mapping){
+                {old.region.start, start - old.region.start, old.region.origin}, 0});
+        }
+        if (end < old_end) {
+            remember((struct mapping){{end, old_end - end, old.region.origin}, old.fence_bytes});
+        } else if (old.fence_bytes != 0) {
+            check_fence(&old);
+            syscall(SYS_munmap, old_end, old.fence_bytes);
+        }
+    }
+}
+
+/* A mapping at an address of the subject's choice belongs with the one that it touches. */
+static void remember_placed(word start, word size) {
+    for (struct mapping *other = mappings; other < mappings + mapping_count; other++) {
+        if (sca_contains(other->region, start)) {
+            return;
+        }
+        if (other->region.start == start + size) {
+            other->region.start = start;
+            other->region.size += size;
+            return;
+        }
+    }
+    remember((struct mapping){{start, size, sca_current_origin}, 0});
+}
+
+static long map_anywhere(word size, int protection, int flags) {
+    size_t fence = (sca_memory_watch & SCA_WATCH_BOUNDS) ? sca_page_size() : 0;
+    size_t slack = simulated_page_size;
+    long base = syscall(SYS_mmap, NULL, size + fence + slack, protection, flags, -1, 0);
+    if (base == -1) {
+        return base;
+    }
+    word start = whole_pages((word)base);
+    if (slack != 0) {
+        syscall(SYS_munmap, base, start - (word)base);
+        syscall(SYS_munmap, start + size + fence, (word)base + slack - start);
+    }
+    if (fence != 0) {
+        syscall(SYS_mprotect, start + size, fence, PROT_READ | PROT_WRITE);
+        sca_fill(start + size, SCA_FENCE_BYTES, SCA_JUNK_FENCE);
+    }
+    remember((struct mapping){{start, size, sca_current_origin}, fence});
+    return (long)start;
+}
+
+void *mmap(void *address, size_t size, int protection, int flags, int descriptor, off_t offset) {
+    if (must_fail() || ((flags & MAP_FIXED) && is_misaligned(address))) {
+        return MAP_FAILED;
+    }
+    word pages = whole_pages(size);
+    long start = 0;
+    sca_lock_memory();
+    if (address == NULL && (flags & MAP_ANONYMOUS) && pages != 0) {
+        start = map_anywhere(pages, protection, flags);
+    } else {
+        start = syscall(SYS_mmap, address, pages, protection, flags, descriptor, offset);
+        if (start != -1) {
+            remember_placed((word)start, pages);
+        }
+    }
+    sca_unlock_memory();
+    return (void *)start;
+}
+
+void *mmap64(void *address, size_t size, int protection, int flags, int descriptor,
+             off64_t offset) {
+    return mmap(address, size, protection, flags, descriptor, offset);
+}
+
+int munmap(void *address, size_t size) {
+    if (is_misaligned(address)) {
+        return -1;
+    }
+    sca_lock_memory();
+    forget((word)address, (word)address + whole_pages(size));
+    long result = syscall(SYS_munmap, address, whole_pages(size));
+    sca_unlock_memory();
+    return (int)result;
+}
+
+void *mremap(void *address, size_t old_size, size_t size, int flags, ...) {
+    va_list rest;
+    va_start(rest, flags);
+    void *wanted = (flags & MREMAP_FIXED) ? va_arg(rest, void *) : NULL;
+    va_end(rest);
+    sca_lock_memory();
+    long start = syscall(SYS_mremap, address, old_size, size, flags, wanted);
+    if (start != -1) {
+        forget((word)address, (word)address + whole_pages(old_size));
+        remember_placed((word)start, whole_pages(size));
+    }
+    sca_unlock_memory();
+    return (void *)start;
+}
+
+static int change_pages(long call, void *address, size_t size, int how) {
+    if (must_fail() || is_misaligned(address)) {
+        return -1;
+    }
+    sca_lock_memory();
+    sca_note_protected((word)address);
+    long result = syscall(call, address, whole_pages(size), how);
+    sca_unlock_memory();
+    return (int)result;
+}
+
+int mprotect(void *address, size_t size, int protection) {
+    return change_pages(SYS_mprotect, address, size, protection);
+}
+
+int madvise(void *address, size_t size, int advice) {
+    return change_pages(SYS_madvise, address, size, advice);
+}
+
+struct sca_region sca_mapping_at(word address) {
+    for (size_t i = 0; i < mapping_count; i++) {
+        if (sca_contains(mappings[i].region, address)) {
+            return mappings[i].region;
+        }
+    }
+    return (struct sca_region){0};
+}
+
+void sca_check_mappings(void) {
+    for (size_t i = 0; i < mapping_count; i++) {
+        check_fence(&mappings[i]);
+    }
+}
+
+word sca_mapped_bytes(void) {
+    word bytes = 0;
+    for (size_t i = 0; i < mapping_count; i++) {
+        bytes += mappings[i].region.size;
+    }
+    return bytes;
+}
