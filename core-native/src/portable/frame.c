@@ -2,7 +2,9 @@
 #include "frame.h"
 
 #include <fenv.h>
+#include <fpu_control.h>
 #include <stdint.h>
+#include <ucontext.h>
 
 /* Lies at the top of a stack that has not run. */
 struct first_frame {
@@ -40,20 +42,25 @@ static void swco_outermost(void) {
     const struct first_frame *first = entering;
 #ifndef SWCO_NO_FP_CONTROL
     fesetmode(FE_DFL_MODE);
+    fpu_control_t control = _FPU_DEFAULT;
+    _FPU_SETCW(control); /* fesetmode spares bits that C has no name for, such as FPCR.AHP */
 #endif
     first->start(first->arg);
     first->finish();
     __builtin_trap();
 }
 
-void swco_first_context(ucontext_t *context, struct swco_frame *frame) {
+/* Not inlined, to keep this ucontext_t out of every suspended frame. */
+SWCO_NOINLINE void swco_enter_first(struct swco_frame *frame) {
+    ucontext_t context;
     entering = (struct first_frame *)frame;
-    getcontext(context);
-    context->uc_link = NULL;
-    context->uc_stack.ss_sp = entering->low;
-    context->uc_stack.ss_size = (size_t)((const char *)entering - entering->low);
-    makecontext(context, swco_outermost, 0);
+    getcontext(&context);
+    context.uc_link = NULL;
+    context.uc_stack.ss_sp = entering->low;
+    context.uc_stack.ss_size = (size_t)((const char *)entering - entering->low);
+    makecontext(&context, swco_outermost, 0);
 #ifdef REG_RBP
-    context->uc_mcontext.gregs[REG_RBP] = 0; /* glibc leaves the frame chain open on x86-64 */
+    context.uc_mcontext.gregs[REG_RBP] = 0; /* glibc leaves the frame chain open on x86-64 */
 #endif
+    setcontext(&context);
 }

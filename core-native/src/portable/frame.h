@@ -6,8 +6,6 @@
 #error "compile all of swco with -DSWCO_PORTABLE_BACKEND to use this back end"
 #endif
 
-#include <ucontext.h>
-
 #include "../backend.h"
 
 /* What `sp` points at. */
@@ -19,7 +17,7 @@ struct swco_frame {
 
 /* Returns an address below all of the caller's frame. */
 SWCO_INTERNAL char *swco_below_caller(void);
-/* Fills in `context` to enter a frame that has not run. */
-SWCO_INTERNAL void swco_first_context(ucontext_t *context, struct swco_frame *frame);
+/* Enters a frame that has not run, and does not return. */
+SWCO_INTERNAL void swco_enter_first(struct swco_frame *frame);
 
 #endif

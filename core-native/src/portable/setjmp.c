@@ -9,16 +9,6 @@
 
 #include "frame.h"
 
-/* Not inlined, to keep a ucontext_t out of every suspended frame. */
-static SWCO_NOINLINE void enter(struct swco_frame *target) {
-    if (target->registers) {
-        _longjmp(*(jmp_buf *)target->registers, 1);
-    }
-    ucontext_t first;
-    swco_first_context(&first, target);
-    setcontext(&first);
-}
-
 SWCO_NOINLINE swco_result swco_backend_switch(void *const *to, void *value, void **from,
                                               swco_error error) {
     jmp_buf registers;
@@ -31,7 +21,10 @@ SWCO_NOINLINE swco_result swco_backend_switch(void *const *to, void *value, void
     fegetmode(&mode);
 #endif
     if (_setjmp(registers) == 0) {
-        enter(target);
+        if (target->registers) {
+            _longjmp(*(jmp_buf *)target->registers, 1);
+        }
+        swco_enter_first(target);
     }
 #ifndef SWCO_NO_FP_CONTROL
     fesetmode(&mode);

@@ -1,18 +1,26 @@
 /* The back end for a CPU with no port: swapcontext, at a system call a switch. */
+#include <stdbool.h>
+#include <ucontext.h>
+
 #include "frame.h"
 
 SWCO_NOINLINE swco_result swco_backend_switch(void *const *to, void *value, void **from,
                                               swco_error error) {
     ucontext_t registers;
-    ucontext_t first;
     registers.uc_stack = (stack_t){0}; /* AddressSanitizer's swapcontext reads it */
     struct swco_frame frame = {.registers = &registers, .lowest_live = swco_below_caller()};
     struct swco_frame *target = *to;
     *from = &frame;
     target->result = (swco_result){value, error};
-    if (!target->registers) {
-        swco_first_context(&first, target);
+    if (target->registers) {
+        swapcontext(&registers, target->registers);
+    } else {
+        volatile bool entered = false;
+        getcontext(&registers);
+        if (!entered) {
+            entered = true;
+            swco_enter_first(target);
+        }
     }
-    swapcontext(&registers, target->registers ? target->registers : &first);
-    return frame.result;
+    return ((volatile struct swco_frame *)&frame)->result;
 }
