@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 
 /** The one place where an architecture is registered. */
 public final class Architectures {
-  public static final List<Architecture> ALL = List.of(X86.TABLE, Aarch64.TABLE);
+  public static final List<Architecture> ALL = List.of(X86.TABLE, Aarch64.TABLE, Riscv64.TABLE);
   public static final List<Architecture> DEFAULT = List.of(X86.TABLE, Aarch64.TABLE);
 
   private Architectures() {}
