@@ -12,6 +12,7 @@ final class Aarch64 {
           "arm64",
           // QEMU's default algorithm for pointer authentication is many times slower.
           List.of("-cpu", "max,pauth-impdef=on"),
+          /* clangLtoFlags= */ List.of(),
           Architecture.Register.table(
               "x19 x20 x21 x22 x23 x24 x25 x26 x27 x28 x29", "d8 d9 d10 d11 d12 d13 d14 d15"),
           List.of("the thread pointer (tpidr_el0)"),

@@ -9,6 +9,7 @@ import java.util.stream.Stream;
  * @param name as {@code uname -m} prints it
  * @param debianName as dpkg and Docker name it
  * @param qemuOptions given to QEMU before the program
+ * @param clangLtoFlags given to a link in which Clang optimises
  * @param calleeSaved in the order in which probe.S loads and stores them
  * @param fixedRegisters in the order in which probe.S stores them
  * @param entryMisalignment sp modulo 16 at a function's first instruction
@@ -18,6 +19,7 @@ public record Architecture(
     String name,
     String debianName,
     List<String> qemuOptions,
+    List<String> clangLtoFlags,
     List<Register> calleeSaved,
     List<String> fixedRegisters,
     int entryMisalignment,

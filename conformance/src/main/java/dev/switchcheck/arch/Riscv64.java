@@ -10,7 +10,9 @@ final class Riscv64 {
       new Architecture(
           "riscv64",
           "riscv64",
-          List.of(),
+          /* qemuOptions= */ List.of(),
+          // Clang 14 forgets the ABI and the extensions by then, and makes soft-float code.
+          List.of("-Wl,-plugin-opt=-target-abi=lp64d,-plugin-opt=-mattr=+d"),
           Architecture.Register.table(
               "s0 s1 s2 s3 s4 s5 s6 s7 s8 s9 s10 s11",
               "fs0 fs1 fs2 fs3 fs4 fs5 fs6 fs7 fs8 fs9 fs10 fs11"),

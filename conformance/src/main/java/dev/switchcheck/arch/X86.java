@@ -10,7 +10,8 @@ final class X86 {
       new Architecture(
           "x86_64",
           "amd64",
-          List.of(),
+          /* qemuOptions= */ List.of(),
+          /* clangLtoFlags= */ List.of(),
           Architecture.Register.table("rbx rbp r12 r13 r14 r15", ""),
           List.of("the direction flag", "the thread pointer (fs)"),
           /* entryMisalignment= */ 8,

@@ -70,6 +70,11 @@ record BuildScripts(Toolchain toolchain, Variant variant, Path nativeSources) {
     List<String> link =
         new ArrayList<>(port.hasCxx() || variant.needsCxx() ? toolchain.cxx() : toolchain.cc());
     link.addAll(cell.opt().flags());
+    if (cell.opt() == Optimisation.O3_LTO
+        && cell.compiler() == Compiler.CLANG
+        && port.cc().isEmpty()) {
+      link.addAll(cell.arch().clangLtoFlags());
+    }
     link.addAll(variant.commonFlags());
     link.addAll(List.of("-g", "-pthread", "-Wl,--trace", driver.toString()));
     script.append(Shell.join(link) + " " + String.join(" ", objects));
