@@ -1,7 +1,9 @@
 package dev.switchcheck.cli;
 
+import dev.switchcheck.catalog.Catalog;
 import dev.switchcheck.problem.Problem;
 import dev.switchcheck.problem.TextFiles;
+import dev.switchcheck.report.Digest;
 import dev.switchcheck.report.Results;
 import dev.switchcheck.report.TerminalReport;
 import java.io.IOException;
@@ -24,6 +26,7 @@ record Reports(Path out) {
 
   void publish(Results results, PrintWriter terminal) {
     TextFiles.write(out.resolve(Results.FILE_NAME), results.toJson());
-    terminal.print(new TerminalReport(out).render(results));
+    terminal.print(
+        new TerminalReport(out, Terminal.wantsColour()).render(new Digest(results, Catalog.IDS)));
   }
 }

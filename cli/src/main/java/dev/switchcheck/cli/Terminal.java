@@ -17,4 +17,8 @@ final class Terminal {
       return false;
     }
   }
+
+  static boolean wantsColour() {
+    return isInteractive() && System.getenv().getOrDefault("NO_COLOR", "").isEmpty();
+  }
 }

@@ -1,5 +1,6 @@
 package dev.switchcheck.report;
 
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param steps the length of the shrunk schedule
  * @param replay relative to the folder of results.json
  * @param failure present where the check did not hold
+ * @param seed present where runs with different seeds were merged
  */
 public record Result(
     String subject,
@@ -25,7 +27,8 @@ public record Result(
     String message,
     @Nullable Integer steps,
     @Nullable String replay,
-    @Nullable Failure failure) {
+    @Nullable Failure failure,
+    @Nullable String seed) {
 
   /** The specificity of a run that broke down for a reason that another check is about. */
   public static final int INCIDENTAL = 0;
@@ -47,10 +50,30 @@ public record Result(
   public record Failure(
       String rule, int specificity, int shrunkFrom, List<String> setting, List<Moment> schedule) {}
 
+  /** A result that has the seed of its run. */
+  public Result(
+      String subject,
+      String arch,
+      String compiler,
+      String opt,
+      String runner,
+      @Nullable String emulator,
+      String check,
+      Status status,
+      int tries,
+      String message,
+      @Nullable Integer steps,
+      @Nullable String replay,
+      @Nullable Failure failure) {
+    this(
+        subject, arch, compiler, opt, runner, emulator, check, status, tries, message, steps,
+        replay, failure, null);
+  }
+
   public Result withTries(int count) {
     return new Result(
         subject, arch, compiler, opt, runner, emulator, check, status, count, message, steps,
-        replay, failure);
+        replay, failure, seed);
   }
 
   public Result with(Status newStatus, String newMessage) {
@@ -67,6 +90,36 @@ public record Result(
         newMessage,
         steps,
         replay,
-        failure);
+        failure,
+        seed);
+  }
+
+  Result withOrigin(@Nullable String newReplay, @Nullable String newSeed) {
+    return new Result(
+        subject, arch, compiler, opt, runner, emulator, check, status, tries, message, steps,
+        newReplay, failure, newSeed);
+  }
+
+  /** Checks that the catalogue lacks, as a later release's would be, come last. */
+  static Comparator<Result> inOrderOf(List<String> catalogue) {
+    return Comparator.comparing(
+        result -> Math.floorMod(catalogue.indexOf(result.check), catalogue.size() + 1));
+  }
+
+  Column column() {
+    return new Column(subject, arch, compiler, opt, runner, emulator);
+  }
+
+  String family() {
+    return check.replaceFirst("\\..*", "");
+  }
+
+  String headline() {
+    return message.lines().findFirst().orElse("");
+  }
+
+  /** Whether the check did not hold; a stale known failure is red although it did. */
+  boolean breached() {
+    return failure != null || steps != null;
   }
 }

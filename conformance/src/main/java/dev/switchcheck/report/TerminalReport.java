@@ -1,49 +1,46 @@
 package dev.switchcheck.report;
 
 import java.nio.file.Path;
-import java.util.Locale;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/** Results as text for a terminal. */
-public record TerminalReport(Path out) {
-  public String render(Results results) {
-    StringBuilder text = new StringBuilder();
-    results.results().stream()
-        .filter(result -> result.status() != Status.PASS && result.status() != Status.UNSUPPORTED)
-        .forEach(result -> text.append(explain(result)));
-    Map<Status, Long> counts =
-        results.results().stream()
-            .collect(Collectors.groupingBy(Result::status, TreeMap::new, Collectors.counting()));
-    return text + counts.toString() + " seed " + results.seed() + "\n";
+/** Results as text for a terminal; replay files are relative to {@code out}. */
+public record TerminalReport(Path out, boolean colour) {
+  public TerminalReport(Path out) {
+    this(out, false);
   }
 
+  /** The matrix, what went wrong and what was left out, and last the tally. */
+  public String render(Digest digest) {
+    List<String> parts = new ArrayList<>();
+    parts.add(new TextMatrix(digest.grid(), colour).render());
+    digest.stories().forEach(story -> parts.add(tell(story)));
+    parts.add(
+        Text.printable(
+            digest.asides().stream()
+                .map(line -> Text.wrap("", line))
+                .collect(Collectors.joining())));
+    parts.add(Text.printable(KnownFailures.of(digest.run())));
+    parts.add(
+        Mark.of(digest.verdict()).paint(digest.tally(), colour)
+            + "; "
+            + Text.oneLine(digest.seeds())
+            + "\n");
+    return parts.stream().filter(part -> !part.isEmpty()).collect(Collectors.joining("\n"));
+  }
+
+  /** One result in full. */
   public String explain(Result result) {
-    StringBuilder text =
-        new StringBuilder(
-            "%s %s  %s  %s %s -%s\n"
-                .formatted(
-                    result.status().toString().toUpperCase(Locale.ROOT),
-                    result.check(),
-                    result.subject(),
-                    result.arch(),
-                    result.compiler(),
-                    result.opt()));
-    text.append(result.message().indent(2));
-    Result.Failure failure = result.failure();
-    if (failure != null) {
-      text.append(
-          "  %d steps, shrunk from %d:  %s\n"
-              .formatted(
-                  failure.schedule().size(),
-                  failure.shrunkFrom(),
-                  Stream.concat(
-                          failure.setting().stream(),
-                          failure.schedule().stream().map(Moment::words))
-                      .collect(Collectors.joining(" / "))));
-    }
-    return text.toString();
+    return tell(new Story(List.of(result)));
+  }
+
+  private String tell(Story story) {
+    Explanation text = new Explanation(story, out);
+    return Mark.of(story.lead().status()).paint(text.verdict(), colour)
+        + " "
+        + text.heading()
+        + "\n"
+        + text.body();
   }
 }
