@@ -3,6 +3,7 @@ package dev.switchcheck.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.switchcheck.problem.Problem;
+import dev.switchcheck.report.Text;
 import java.io.PrintWriter;
 import java.util.Objects;
 import picocli.CommandLine;
@@ -16,7 +17,13 @@ import picocli.CommandLine.ScopeType;
         "Checks a stackful coroutine library with random schedules, on each architecture.",
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
-    subcommands = {CheckCommand.class, ReplayCommand.class, ListCommand.class, DoctorCommand.class})
+    subcommands = {
+      CheckCommand.class,
+      ReplayCommand.class,
+      ReportCommand.class,
+      ListCommand.class,
+      DoctorCommand.class
+    })
 public final class Main {
   private static final int TROUBLE = 2;
 
@@ -52,7 +59,7 @@ public final class Main {
   }
 
   private static int complain(PrintWriter err, String message) {
-    err.println("switchcheck: " + message.replaceAll("[\\p{Cc}&&[^\n\t]]", "?"));
+    err.println("switchcheck: " + Text.printable(message));
     return TROUBLE;
   }
 }

@@ -1,5 +1,7 @@
 package dev.switchcheck.report;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,15 +22,15 @@ public record Result(
     String compiler,
     String opt,
     String runner,
-    @Nullable String emulator,
+    @Omissible @Nullable String emulator,
     String check,
     Status status,
-    int tries,
-    String message,
-    @Nullable Integer steps,
-    @Nullable String replay,
-    @Nullable Failure failure,
-    @Nullable String seed) {
+    @Omissible int tries,
+    @JsonSetter(nulls = Nulls.AS_EMPTY) String message,
+    @Omissible @Nullable Integer steps,
+    @Omissible @Nullable String replay,
+    @Omissible @Nullable Failure failure,
+    @Omissible @Nullable String seed) {
 
   /** The specificity of a run that broke down for a reason that another check is about. */
   public static final int INCIDENTAL = 0;

@@ -1,8 +1,6 @@
 package dev.switchcheck.report;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param seed a string, because JSON readers round long numbers
  * @param shard present if this is one part of a run
  */
-public record Results(int format, String seed, @Nullable Shard shard, List<Result> results) {
+public record Results(
+    int format, String seed, @Omissible @Nullable Shard shard, List<Result> results) {
   public static final int FORMAT = 1;
   public static final String FILE_NAME = "results.json";
 
@@ -31,13 +30,11 @@ public record Results(int format, String seed, @Nullable Shard shard, List<Resul
         : Status.ERROR.exitStatus();
   }
 
+  public static Results read(Path file) {
+    return Json.read(file, FORMAT, Results.class);
+  }
+
   public String toJson() {
-    try {
-      JsonMapper mapper = new JsonMapper();
-      mapper.setDefaultPropertyInclusion(JsonInclude.Include.NON_NULL);
-      return mapper.writerWithDefaultPrettyPrinter().writeValueAsString(this) + "\n";
-    } catch (JsonProcessingException e) {
-      throw new IllegalStateException(e);
-    }
+    return Json.write(this);
   }
 }

@@ -1,0 +1,70 @@
+package dev.switchcheck.report;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** summary.md, for a GitHub job summary. */
+record MarkdownReport(Digest digest, Path out) {
+  /** GitHub drops a summary of more than 1 MiB. */
+  private static final int MOST_STORIES = 50;
+
+  String render() {
+    List<String> parts = new ArrayList<>();
+    parts.add("## switchcheck: " + escape(digest.tally()) + "\n");
+    parts.add(escape(digest.seeds()) + "\n");
+    if (!digest.grid().columns().isEmpty()) {
+      parts.add(table(digest.grid()));
+    }
+    List<Story> stories = digest.stories();
+    for (Story story : stories.stream().limit(MOST_STORIES).toList()) {
+      Explanation text = new Explanation(story, out);
+      parts.add("### " + escape(text.verdict() + " " + text.heading()) + "\n");
+      parts.add(code(text.body().stripTrailing().stripIndent()));
+    }
+    if (stories.size() > MOST_STORIES) {
+      parts.add("report.html has " + (stories.size() - MOST_STORIES) + " more.\n");
+    }
+    digest.asides().forEach(line -> parts.add(escape(line) + "\n"));
+    String entries = KnownFailures.of(digest.run());
+    if (!entries.isEmpty()) {
+      parts.add(code(entries));
+    }
+    return String.join("\n", parts);
+  }
+
+  private static String table(Grid grid) {
+    List<String> names = grid.columns().stream().map(column -> escape(column.toString())).toList();
+    StringBuilder table = new StringBuilder(row("Check", names.stream()));
+    table.append(row("---", names.stream().map(name -> ":-:")));
+    for (Grid.Line line : grid.lines()) {
+      table.append(
+          row(
+              escape(line.label()),
+              line.statuses().stream().map(status -> status.map(MarkdownReport::sign).orElse(""))));
+    }
+    return table.toString();
+  }
+
+  private static String row(String first, Stream<String> others) {
+    return others.collect(Collectors.joining(" | ", "| " + first + " | ", " |\n"));
+  }
+
+  private static String sign(Status status) {
+    String word = Mark.of(status).word();
+    return status.exitStatus() == 0 ? word : ":x: **" + word + "**";
+  }
+
+  /** An indented block, because no text can close one, as it could a fence. */
+  private static String code(String text) {
+    return Text.printable(text).indent(4);
+  }
+
+  private static String escape(String text) {
+    return Text.oneLine(text)
+        .replaceAll("[\\\\`*_\\[\\]<>&|~#!$@]|:(?=\\S)|^[-+=]", "\\\\$0")
+        .strip();
+  }
+}

@@ -1,0 +1,101 @@
+package dev.switchcheck.report;
+
+import dev.switchcheck.problem.Problem;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** The results in one of the folders that are being merged. */
+record Part(Path folder, Results run) {
+  private static final int MOST_NAMED = 8;
+
+  /** Takes a folder, or the results.json in it. */
+  static Part read(Path given) {
+    return Files.isRegularFile(given)
+        ? new Part(given.resolveSibling(""), Results.read(given))
+        : new Part(given, Results.read(given.resolve(Results.FILE_NAME)));
+  }
+
+  /** Refuses parts that leave a shard out, or that hold any result twice. */
+  static void requireWhole(List<Part> parts) {
+    Map<Results.Shard, Part> shards = new LinkedHashMap<>();
+    Map<List<Object>, Part> owners = new HashMap<>();
+    for (Part part : parts) {
+      Results.Shard shard = part.run.shard();
+      Part twin = shard == null ? null : shards.put(shard, part);
+      if (shard != null && twin != null) {
+        throw new Problem(
+            "%s and %s both hold shard %s".formatted(twin.folder, part.folder, name(shard)));
+      }
+    }
+    shards.forEach((shard, part) -> part.requireSiblings(shard, shards));
+    for (Part part : parts) {
+      for (Result result : part.run.results()) {
+        Part twin = owners.put(List.of(result.column(), result.check()), part);
+        if (twin != null) {
+          throw new Problem(
+              "%s and %s both hold %s for %s"
+                  .formatted(twin.folder, part.folder, result.check(), result.column()));
+        }
+      }
+    }
+  }
+
+  private void requireSiblings(Results.Shard own, Map<Results.Shard, Part> shards) {
+    if (own.index() < 1 || own.index() > own.count()) {
+      throw new Problem(folder + " claims to hold shard " + name(own) + ", which cannot exist");
+    }
+    List<String> missing =
+        IntStream.rangeClosed(1, own.count())
+            .mapToObj(index -> new Results.Shard(index, own.count(), own.run()))
+            .filter(sibling -> !shards.containsKey(sibling))
+            .limit(MOST_NAMED)
+            .map(Part::name)
+            .toList();
+    if (missing.isEmpty()) {
+      return;
+    }
+    String strangers =
+        shards.entrySet().stream()
+            .filter(
+                other ->
+                    other.getKey().count() != own.count()
+                        || !other.getKey().run().equals(own.run()))
+            .findFirst()
+            .map(
+                other ->
+                    "\n%s holds shard %s of a different run: all shards need the same subjects, cells, checks and N"
+                        .formatted(other.getValue().folder, name(other.getKey())))
+            .orElse("");
+    throw new Problem(
+        "the run in %s is incomplete: missing shard %s%s%s"
+            .formatted(
+                folder,
+                String.join(", ", missing),
+                missing.size() == MOST_NAMED ? ", ..." : "",
+                strangers));
+  }
+
+  private static String name(Results.Shard shard) {
+    return shard.index() + "/" + shard.count();
+  }
+
+  /** The file that a result names, unless it is missing or leads out of the folder. */
+  Optional<Path> replay(String relative) {
+    try {
+      Path file = folder.resolve(relative).toRealPath();
+      return file.startsWith(folder.toRealPath()) && Files.isRegularFile(file)
+          ? Optional.of(file)
+          : Optional.empty();
+    } catch (IOException | InvalidPathException missing) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,11 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<testsuites name="switchcheck">
+{{#suites}}
+  <testsuite name="{{name}}" tests="{{tests}}" failures="{{failures}}" errors="{{errors}}" skipped="{{skipped}}">
+    <properties><property name="seed" value="{{seed}}"/></properties>
+{{#cases}}
+    <testcase classname="{{name}}" name="{{check}}">{{#element}}<{{element}} message="{{message}}">{{text}}</{{element}}>{{/element}}</testcase>
+{{/cases}}
+  </testsuite>
+{{/suites}}
+</testsuites>
