@@ -2,12 +2,16 @@ package dev.switchcheck.cli;
 
 import dev.switchcheck.build.Cell;
 import dev.switchcheck.catalog.Catalog;
+import dev.switchcheck.check.Check;
 import dev.switchcheck.check.ReplayFile;
 import dev.switchcheck.generator.JqwikGenerators;
 import dev.switchcheck.problem.Problem;
 import dev.switchcheck.report.Result;
 import dev.switchcheck.report.Status;
 import dev.switchcheck.report.TerminalReport;
+import dev.switchcheck.reproduce.Debugger;
+import dev.switchcheck.reproduce.Emitter;
+import dev.switchcheck.reproduce.Scene;
 import dev.switchcheck.run.Checker;
 import dev.switchcheck.run.Job;
 import dev.switchcheck.run.Replays;
@@ -21,7 +25,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -55,6 +61,17 @@ final class ReplayCommand implements Callable<Integer> {
   @Option(names = "--trace", description = "Print each step.")
   private boolean trace;
 
+  @Option(names = "--gdb", description = "Open gdb, stopped just before the failing step.")
+  private boolean gdb;
+
+  @Option(
+      names = "--emit-c",
+      arity = "0..1",
+      fallbackValue = "fault.c",
+      paramLabel = "FILE.c",
+      description = "Write a C program that shows the fault without the harness. Default: fault.c.")
+  private @Nullable Path program;
+
   @Override
   public Integer call() {
     PrintWriter out = spec.commandLine().getOut();
@@ -67,17 +84,17 @@ final class ReplayCommand implements Callable<Integer> {
             file.compiler(),
             file.opt(),
             file.emulate());
-    try (Runners runners =
-        workshop.runners(RunnerChoice.named(runner), spec.commandLine().getErr()::println)) {
+    Check check = Catalog.named(file.check());
+    try (Runners runners = workshop.runners(runnerChoice(), spec.commandLine().getErr()::println)) {
+      Optional<Debugger> debugger =
+          gdb ? Optional.of(Debugger.find(cell, runners.local())) : Optional.empty();
       Checker checker =
           new Checker(
               runners,
               new JqwikGenerators(),
               new Replays(Path.of(""), workshop.subjects(), List.of(cell)),
               true);
-      Result result =
-          checker.replay(
-              new Job(cell, Catalog.named(file.check())), file, trace ? out::println : line -> {});
+      Result result = checker.replay(new Job(cell, check), file, trace ? out::println : line -> {});
       if (!result.status().ran()) {
         throw new Problem(result.message());
       }
@@ -89,8 +106,27 @@ final class ReplayCommand implements Callable<Integer> {
                   + cell
                   + ".\n"
               : new TerminalReport(Path.of("")).explain(result));
+      out.flush();
+      Supplier<Scene> scene = () -> Scene.of(check, file, cell, runners.builderFor(cell));
+      if (program != null && result.status() == Status.PASS) {
+        out.println("With no fault to show, " + program + " was not written.");
+      } else if (program != null) {
+        String shown = new Emitter(workshop.cache()).emit(scene.get(), program);
+        out.printf(
+            "%nWrote %s. Built and run as its first comment says, it prints:%n%s",
+            program, shown.indent(2));
+      }
+      debugger.ifPresent(found -> found.open(scene.get()));
       return result.status().exitStatus();
     }
+  }
+
+  private RunnerChoice runnerChoice() {
+    RunnerChoice choice = RunnerChoice.named(runner);
+    if (gdb && choice == RunnerChoice.CONTAINER) {
+      throw new Problem("--gdb runs on this machine; leave out --runner container");
+    }
+    return gdb ? RunnerChoice.LOCAL : choice;
   }
 
   private Manifest subjectOf(ReplayFile file, Subjects subjects) {

@@ -21,6 +21,7 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +39,7 @@ public record ReplayFile(
     boolean emulate,
     List<Line> body) {
   private static final int FORMAT = 1;
+  private static final int MOST_TYPOS = 2;
   private static final String MAGIC = "switchcheck-replay";
   private static final List<String> KEYS =
       List.of("check", "subject", "arch", "compiler", "opt", "emulate");
@@ -69,6 +71,7 @@ public record ReplayFile(
       String[] words = line.text().split("\\s+", 2);
       String key = words[0].toLowerCase(Locale.ROOT);
       if (!KEYS.contains(key)) {
+        refuseMistypedKey(path, line, key);
         body.add(line);
       } else if (words.length < 2 || header.put(key, new Line(line.number(), words[1])) != null) {
         throw new Problem(
@@ -88,6 +91,15 @@ public record ReplayFile(
             "no",
             word -> Names.choose("answer", word, List.of("yes", "no")).equals("yes")),
         body);
+  }
+
+  /** The check's own parser would offer only its own words. Short words may be coroutines. */
+  private static void refuseMistypedKey(Path path, Line line, String word) {
+    LevenshteinDistance distance = LevenshteinDistance.getDefaultInstance();
+    if (!word.matches("root.?|[a-z]{1,2}|[ab][a-z]{2}")
+        && KEYS.stream().anyMatch(key -> distance.apply(word, key) <= MOST_TYPOS)) {
+      throw new Problem(path + ":" + line.number() + ": " + Names.unknown("key", word, KEYS));
+    }
   }
 
   private record Header(Path path, Map<String, Line> lines, List<Line> others) {
