@@ -67,6 +67,26 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <!-- Tests that need the jar. -->
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.5.4</version>
+        <configuration>
+          <systemPropertyVariables>
+            <checkout>${project.basedir}/..</checkout>
+            <version>${project.version}</version>
+            <repository>${settings.localRepository}</repository>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 </project>
