@@ -55,6 +55,8 @@ extern struct sca_mailbox *sca_mailbox;
 word sca_features(void);               /* runs in the supervisor: no call into the subject */
 void sca_prepare(const word *request); /* once, before the subject's constructors */
 void sca_serve(const word *request);   /* for each request */
+/* Optional: once, after all constructors. */
+__attribute__((weak)) void sca_constructed(void);
 
 /* worker.c */
 void sca_worker_begin(pid_t supervisor);

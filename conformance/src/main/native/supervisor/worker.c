@@ -69,6 +69,9 @@ void sca_worker_begin(pid_t supervisor) {
 }
 
 int main(void) {
+    if (sca_constructed != NULL) {
+        sca_constructed();
+    }
     if (supervisor_pid == 0) {
         sca_serve(sca_mailbox->request);
         _exit(0);

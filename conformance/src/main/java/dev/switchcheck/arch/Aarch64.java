@@ -1,6 +1,8 @@
 package dev.switchcheck.arch;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /** AArch64 under AAPCS64. */
 final class Aarch64 {
@@ -24,6 +26,18 @@ final class Aarch64 {
               // rounding (two bits), flush to zero, default NaN, alternative half precision
               List.of(22, 23, 24, 25, 26),
               List.of(new FpControl.Field("FPCR", 0, 0xffff_ffffL))),
+          new Hardening(
+              /* noteOrExecutableStack= */ false,
+              Set.of(Hardening.Feature.BTI, Hardening.Feature.PAC),
+              Optional.of(
+                  new Hardening.Notes(
+                      "-mbranch-protection=standard",
+                      0xc0000000, // GNU_PROPERTY_AARCH64_FEATURE_1_AND
+                      "BTI",
+                      "bti c",
+                      // bti c, bti j, bti jc, paciasp, pacibsp
+                      Set.of(0xd503245f, 0xd503249f, 0xd50324df, 0xd503233f, 0xd503237f),
+                      Set.of(282, 283)))), // R_AARCH64_JUMP26, R_AARCH64_CALL26
           new Architecture.Rules(
               ABI + "\"General-purpose Registers\": a callee preserves all 64 bits of x19-x29.",
               ABI

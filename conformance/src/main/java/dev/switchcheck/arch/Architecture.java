@@ -25,6 +25,7 @@ public record Architecture(
     int entryMisalignment,
     int probeInterval,
     FpControl fpControl,
+    Hardening hardening,
     Rules rules) {
 
   /** A callee-saved register. */

@@ -1,6 +1,8 @@
 package dev.switchcheck.arch;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /** RISC-V 64 under the LP64D calling convention. */
 final class Riscv64 {
@@ -25,6 +27,7 @@ final class Riscv64 {
               // With its third bit, frm could take a reserved value, and arithmetic would trap.
               List.of(0, 1),
               List.of(new FpControl.Field("frm", 0, 0x7))),
+          new Hardening(/* noteOrExecutableStack= */ false, Set.of(), Optional.empty()),
           new Architecture.Rules(
               ABI + "\"Integer Register Convention\": a callee preserves s0-s11.",
               ABI + "\"Floating-point Register Convention\": a callee preserves fs0-fs11.",

@@ -1,6 +1,8 @@
 package dev.switchcheck.arch;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /** x86-64 under the System V ABI. */
 final class X86 {
@@ -24,6 +26,17 @@ final class X86 {
               List.of(
                   new FpControl.Field("MXCSR", 0, 0xffff),
                   new FpControl.Field("the x87 control word", 32, 0xffff))),
+          new Hardening(
+              /* noteOrExecutableStack= */ true,
+              Set.of(Hardening.Feature.CET),
+              Optional.of(
+                  new Hardening.Notes(
+                      "-fcf-protection=full",
+                      0xc0000002, // GNU_PROPERTY_X86_FEATURE_1_AND
+                      "IBT",
+                      "endbr64",
+                      Set.of(0xfa1e0ff3),
+                      Set.of(4)))), // R_X86_64_PLT32
           new Architecture.Rules(
               ABI + "\"Registers\": a callee preserves rbx, rbp and r12-r15.",
               ABI + "\"Registers\": no xmm register is callee-saved.",

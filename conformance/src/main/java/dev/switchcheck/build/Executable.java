@@ -15,6 +15,11 @@ import java.util.Map;
 public record Executable(
     Path file, List<String> emulator, Map<Path, Path> objects, Toolchain toolchain, Runner runner) {
 
+  /** The subject's own prebuilt objects and libraries, whether sources or named by its flags. */
+  public List<Path> prebuilt() {
+    return Inputs.of(toolchain.cell()).stream().filter(Inputs::isLibrary).toList();
+  }
+
   /** The command that runs it. Lazy binding would use kilobytes of a coroutine's stack. */
   public List<String> command() {
     List<String> command = new ArrayList<>(List.of("env", "LD_BIND_NOW=1"));

@@ -52,6 +52,10 @@ final class Inputs {
     return inputs.files;
   }
 
+  static boolean isLibrary(Path file) {
+    return LIBRARY.matcher(file.toString()).matches();
+  }
+
   private static List<Path> namedBy(Cell cell, List<String> flags, List<String> moreFlags) {
     return Stream.concat(flags.stream(), moreFlags.stream())
         .map(PATH_FLAG::matcher)

@@ -1,0 +1,39 @@
+package dev.switchcheck.arch;
+
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * How programs are hardened on an architecture.
+ *
+ * @param noteOrExecutableStack whether GNU ld makes the stack executable for an object that has no
+ *     stack note
+ * @param notes absent where objects make no claims about control flow
+ */
+public record Hardening(
+    boolean noteOrExecutableStack, Set<Feature> features, Optional<Notes> notes) {
+  /** A protection of control flow. */
+  public enum Feature {
+    BTI,
+    PAC,
+    CET
+  }
+
+  /**
+   * The property notes by which an object claims to be ready for those protections.
+   *
+   * @param flag makes a compiler write protected code, and the note
+   * @param property the type of the property, whose lowest bit claims landing pads
+   * @param claim the name of that bit
+   * @param usualPad the mnemonic that starts a function
+   * @param pads the first four bytes of whatever a call through the PLT may land on
+   * @param directCalls the types of the relocations that call or jump to a symbol
+   */
+  public record Notes(
+      String flag,
+      int property,
+      String claim,
+      String usualPad,
+      Set<Integer> pads,
+      Set<Integer> directCalls) {}
+}

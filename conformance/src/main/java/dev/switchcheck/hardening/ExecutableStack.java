@@ -1,0 +1,58 @@
+package dev.switchcheck.hardening;
+
+import dev.switchcheck.build.Executable;
+import dev.switchcheck.build.Variant;
+import dev.switchcheck.check.Outcome;
+import dev.switchcheck.check.Procedure;
+import dev.switchcheck.check.Testbed;
+import dev.switchcheck.hardening.Binary.StackNote;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Judges by what the linker really made of the subject; its objects then show who is guilty. */
+public final class ExecutableStack implements Procedure {
+  private static final String NOTE = ".section .note.GNU-stack, \"\", %progbits";
+
+  @Override
+  public Outcome run(Testbed testbed) {
+    boolean needsNote = testbed.cell().arch().hardening().noteOrExecutableStack();
+    Executable executable = testbed.build(Variant.PLAIN);
+    boolean linkedExecutable = asksForExecution(Parts.program(executable), needsNote);
+    Parts parts = Parts.of(testbed, List.of());
+    // The loader heeds a shared library whatever the program says.
+    List<String> faults =
+        parts.binaries().stream()
+            .filter(part -> linkedExecutable || !part.isObject())
+            .filter(part -> asksForExecution(part, needsNote))
+            .map(part -> "the stack is executable, because " + describe(part))
+            .toList();
+    if (!faults.isEmpty()) {
+      return Outcomes.broken(
+          faults,
+          "end each assembly file with  " + NOTE + "  and take the address of no nested function");
+    }
+    if (linkedExecutable) {
+      return Outcomes.broken(
+          List.of("the stack is executable, though none of the subject's own objects asks for it"),
+          "look at the manifest's ldflags, and at the libraries that they name");
+    }
+    return Outcomes.held(
+        Stream.concat(
+            parts.objects().stream()
+                .filter(object -> object.stackNote() != StackNote.NOT_EXECUTABLE)
+                .map(object -> describe(object) + ", which this link ignores"),
+            parts.caveats()));
+  }
+
+  private static boolean asksForExecution(Binary binary, boolean needsNote) {
+    return binary.stackNote() == StackNote.EXECUTABLE
+        || (needsNote && binary.stackNote() == StackNote.MISSING);
+  }
+
+  private static String describe(Binary binary) {
+    return binary.name()
+        + (binary.stackNote() == StackNote.MISSING
+            ? " has no stack note"
+            : " asks for an executable stack");
+  }
+}

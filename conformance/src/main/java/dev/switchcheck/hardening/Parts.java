@@ -1,0 +1,104 @@
+package dev.switchcheck.hardening;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.switchcheck.build.Cell;
+import dev.switchcheck.build.Executable;
+import dev.switchcheck.build.Optimisation;
+import dev.switchcheck.build.Variant;
+import dev.switchcheck.check.Testbed;
+import dev.switchcheck.problem.Problem;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import net.fornwall.jelf.ElfFile;
+import org.apache.commons.compress.archivers.ar.ArArchiveEntry;
+import org.apache.commons.compress.archivers.ar.ArArchiveInputStream;
+
+/**
+ * The subject's own binaries: one object for each source, and all that it brings prebuilt.
+ *
+ * @param unread the names of prebuilt files that hold no ELF, such as bitcode and thin archives
+ */
+record Parts(Executable executable, List<Binary> binaries, List<String> unread) {
+  private static final String ELF_MAGIC = "\177ELF";
+  private static final String ARCHIVE_MAGIC = "!<arch>\n";
+
+  /** Builds without link-time optimisation, under which an object holds no machine code. */
+  static Parts of(Testbed testbed, List<String> flags) {
+    Cell cell = testbed.cell();
+    Optimisation opt = cell.opt() == Optimisation.O3_LTO ? Optimisation.O2 : cell.opt();
+    Variant variant =
+        new Variant(
+            Variant.PLAIN.folders(),
+            Variant.PLAIN.companions(),
+            Stream.concat(flags.stream(), Stream.of("-fno-lto")).toList(),
+            List.of(),
+            true);
+    Executable built =
+        testbed
+            .builder()
+            .build(
+                new Cell(cell.subject(), cell.arch(), cell.compiler(), opt, cell.emulate()),
+                variant);
+    Parts parts = new Parts(built, new ArrayList<>(), new ArrayList<>());
+    Path folder = cell.subject().folder();
+    built.objects().forEach((source, object) -> parts.add(folder.relativize(source), object));
+    built.prebuilt().forEach(file -> parts.add(folder.relativize(file), file));
+    return parts;
+  }
+
+  static Binary program(Executable executable) {
+    return new Binary("the program", executable.file(), ElfFile.from(read(executable.file())));
+  }
+
+  List<Binary> objects() {
+    return binaries.stream().filter(Binary::isObject).toList();
+  }
+
+  /** What to say of a pass that does not cover everything. */
+  Stream<String> caveats() {
+    return unread.stream().map(name -> name + " was not examined: it is not ELF");
+  }
+
+  private void add(Path name, Path file) {
+    byte[] bytes = read(file);
+    if (!startsWith(bytes, ARCHIVE_MAGIC)) {
+      add(name.toString(), file, bytes);
+      return;
+    }
+    try (ArArchiveInputStream archive = new ArArchiveInputStream(new ByteArrayInputStream(bytes))) {
+      for (ArArchiveEntry member; (member = archive.getNextEntry()) != null; ) {
+        if (!member.getName().isEmpty()) { // The index of symbols has no name.
+          add(name + "(" + member.getName() + ")", file, archive.readAllBytes());
+        }
+      }
+    } catch (IOException e) {
+      throw Problem.cannot("read " + file, e);
+    }
+  }
+
+  private void add(String name, Path file, byte[] bytes) {
+    if (startsWith(bytes, ELF_MAGIC)) {
+      binaries.add(new Binary(name, file, ElfFile.from(bytes)));
+    } else {
+      unread.add(name);
+    }
+  }
+
+  private static boolean startsWith(byte[] bytes, String magic) {
+    return new String(bytes, 0, Math.min(bytes.length, magic.length()), ISO_8859_1).equals(magic);
+  }
+
+  private static byte[] read(Path file) {
+    try {
+      return Files.readAllBytes(file);
+    } catch (IOException e) {
+      throw Problem.cannot("read " + file, e);
+    }
+  }
+}
