@@ -26,20 +26,25 @@ endforeach()
 add_test(NAME swco.install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install.sh ${PROJECT_BINARY_DIR}
                                    ${CMAKE_C_COMPILER} ${CMAKE_CROSSCOMPILING_EMULATOR})
 
-option(SWCO_TOOL_TESTS "Also test under AddressSanitizer, Valgrind and gdb" OFF)
+option(SWCO_TOOL_TESTS "Also test under gdb and, natively, AddressSanitizer and Valgrind" OFF)
 if(NOT SWCO_TOOL_TESTS)
   return()
 endif()
 
-find_program(VALGRIND valgrind REQUIRED)
-find_program(GDB NAMES gdb gdb-multiarch REQUIRED)
+find_program(GDB NAMES gdb-multiarch gdb REQUIRED)
 add_executable(swco_overflow overflow.c)
+target_link_libraries(swco_overflow PRIVATE swco)
+add_test(NAME swco.gdb COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/backtrace.sh ${GDB}
+                               $<TARGET_FILE:swco_overflow> ${CMAKE_CROSSCOMPILING_EMULATOR})
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
+find_program(VALGRIND valgrind REQUIRED)
 add_executable(swco_overflow_asan overflow.c)
 add_executable(swco_test_asan ${clean_sources})
-foreach(program swco_overflow swco_overflow_asan swco_test_asan)
-  target_link_libraries(${program} PRIVATE swco)
-endforeach()
 foreach(program swco_overflow_asan swco_test_asan)
+  target_link_libraries(${program} PRIVATE swco)
   target_compile_options(${program} PRIVATE -fsanitize=address)
   target_link_options(${program} PRIVATE -fsanitize=address)
 endforeach()
@@ -67,6 +72,3 @@ endif()
 # Valgrind sees overflows only of heap blocks.
 expect_output(swco.valgrind.overflow "Invalid write of size 1[^\n]*\n[^\n]*overrun"
               ${VALGRIND} $<TARGET_FILE:swco_overflow> heap)
-expect_output(swco.gdb "#0 +overrun.*swco_outermost[^\n]*\n$"
-              ${GDB} -nx -batch -ex "break overrun" -ex run -ex backtrace
-              --args $<TARGET_FILE:swco_overflow> heap)

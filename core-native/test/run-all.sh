@@ -41,7 +41,7 @@ run_emulated() {
     [ "$arch" != "$host" ] || continue
     for backend in asm ucontext setjmp; do
       run "$arch-$backend" --toolchain "$core/cmake/cross.cmake" -DSWCO_ARCH="$arch" \
-        -DSWCO_BACKEND=$backend
+        -DSWCO_BACKEND=$backend -DSWCO_TOOL_TESTS=ON
     done
   done
 }
