@@ -3,7 +3,9 @@
  *   UNPADDED_EXPORT   exports tiny_make, which has no landing pad
  *   LEAVE_BY_BR       goes back to its caller by br, though no pad follows a call
  *   UNSIGNED_ENTRY    authenticates a first return address that was never signed
- *   CLAIM             the bits of the property note, if any */
+ *   CLAIM             the bits of the property note, if any
+ *
+ * PADDED_EXPORT exports tiny_make legally, as a shared library must. */
 #define FRAME 160
 
 .macro each_register move
@@ -35,11 +37,14 @@ tiny_switch:
 #endif
 
     .globl tiny_make
-#ifndef UNPADDED_EXPORT
+#if !defined(UNPADDED_EXPORT) && !defined(PADDED_EXPORT)
     .hidden tiny_make
 #endif
     .type tiny_make, %function
 tiny_make:
+#if defined(PADDED_EXPORT)
+    hint #34 /* bti c */
+#endif
     and x16, x0, #-16
     sub x0, x16, #FRAME
     adrp x17, :got:tiny_start

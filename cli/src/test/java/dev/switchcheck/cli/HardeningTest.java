@@ -153,14 +153,33 @@ class HardeningTest {
     assertFails(result, words);
     assertThat(result.steps()).isLessThanOrEqualTo(2);
     Path replay = folder.resolve("out/" + result.replay());
-    // One signature in 128 is right by chance, and the keys differ from run to run.
-    assertThat(
-            Stream.generate(() -> Invocation.of("replay", replay, folder).status())
-                .limit(4)
-                .anyMatch(status -> status == 1))
-        .isTrue();
+    assertThat(Invocation.of("replay", replay, folder).status()).isOne();
     tiny();
     assertThat(Invocation.of("replay", replay, folder).status()).isZero();
+  }
+
+  @Test
+  void aSharedLibraryIsGuardedAndHeldToItsClaims() throws IOException {
+    manifest("sources = ['adapter.c']", "ldflags = ['-L.', '-ltiny', '-Wl,-rpath," + folder + "']");
+    String build = "aarch64-linux-gnu-gcc -shared -nostartfiles -o libtiny.so aarch64.S ";
+    shell(build + "-DPADDED_EXPORT -DCLAIM=1");
+    assertThat(check("bti,hardening.notes", "aarch64", "--emulate"))
+        .extracting(Result::status)
+        .containsExactly(Status.PASS, Status.PASS);
+    shell(build + "-DPADDED_EXPORT -DLEAVE_BY_BR");
+    assertFails(check("bti", "aarch64", "--emulate").get(0), "under BTI");
+    shell(build + "-DCLAIM=1 -DUNPADDED_EXPORT");
+    assertFails(check("notes", "aarch64").get(0), "libtiny.so claims BTI, but tiny_make has no");
+  }
+
+  @Test
+  void aSwitchInTheCLibraryPassesOnlyIfThatIsGuarded() throws IOException {
+    shell(
+        "aarch64-linux-gnu-readelf -n $(aarch64-linux-gnu-gcc -print-file-name=libc.so.6) >notes");
+    boolean guarded = Files.readString(folder.resolve("notes")).contains("BTI");
+    manifest("sources = ['ucontext.c']");
+    assertThat(check("bti", "aarch64", "--emulate").get(0).status())
+        .isEqualTo(guarded ? Status.PASS : Status.SKIPPED);
   }
 
   @Test

@@ -37,7 +37,8 @@ final class Aarch64 {
                       "bti c",
                       // bti c, bti j, bti jc, paciasp, pacibsp
                       Set.of(0xd503245f, 0xd503249f, 0xd50324df, 0xd503233f, 0xd503237f),
-                      Set.of(282, 283)))), // R_AARCH64_JUMP26, R_AARCH64_CALL26
+                      // R_AARCH64_JUMP26, _CALL26, _JUMP_SLOT
+                      Set.of(282, 283, 1026)))),
           new Architecture.Rules(
               ABI + "\"General-purpose Registers\": a callee preserves all 64 bits of x19-x29.",
               ABI

@@ -35,5 +35,10 @@ public record Hardening(
       String claim,
       String usualPad,
       Set<Integer> pads,
-      Set<Integer> directCalls) {}
+      Set<Integer> directCalls) {
+    /** The flag without its value. */
+    public String option() {
+      return flag.substring(0, flag.indexOf('='));
+    }
+  }
 }

@@ -36,7 +36,7 @@ final class X86 {
                       "IBT",
                       "endbr64",
                       Set.of(0xfa1e0ff3),
-                      Set.of(4)))), // R_X86_64_PLT32
+                      Set.of(4, 7)))), // R_X86_64_PLT32, _JUMP_SLOT
           new Architecture.Rules(
               ABI + "\"Registers\": a callee preserves rbx, rbp and r12-r15.",
               ABI + "\"Registers\": no xmm register is callee-saved.",

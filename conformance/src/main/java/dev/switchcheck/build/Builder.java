@@ -91,7 +91,8 @@ public final class Builder {
     require(cell, variant.needsCxx());
     Installation installation = installation(cell);
     BuildScripts scripts = new BuildScripts(toolchain(cell), variant, bundle.nativeSources());
-    String script = scripts.program(driver(scripts.driver(), installation));
+    Path driver = driver(scripts.driver(), installation);
+    String script = scripts.program(driver);
     Set<Path> inputs = Inputs.of(cell);
     runner.send(Stream.concat(inputs.stream(), Stream.of(cell.subject().file())).toList());
     Fingerprint key = new Fingerprint().add(script).add(String.valueOf(variant.keepsObjects()));
@@ -115,6 +116,7 @@ public final class Builder {
         program,
         installation.emulatorCommand(scripts.toolchain()),
         kept,
+        Dependencies.stored(entry).libraries().filter(file -> !file.equals(driver)).toList(),
         scripts.toolchain(),
         runner);
   }

@@ -18,6 +18,11 @@ record Dependencies(List<String> files) {
   private static final String FILE = "dependencies.txt";
   private static final Pattern MAKE_WORD = Pattern.compile("(?:\\\\.|[^\\s\\\\])++");
 
+  private static final Pattern TOOLCHAIN =
+      Pattern.compile(
+          "[SMgr]?crt(1|i|n|begin.?|end.?|fastmath)\\.o|ld-linux.*|libclang_rt.*"
+              + "|lib(c|c_nonshared|m|m-[0-9.]+|mvec|dl|rt|util|pthread|gcc|gcc_s|gcc_eh|atomic|stdc\\+\\+)\\.(a|so.*)");
+
   /** Reads what a build wrote into {@code out}; relative names start at {@code folder}. */
   static Dependencies reported(Path out, Path folder) throws IOException {
     String rules = new String(Files.readAllBytes(out.resolve(BuildScripts.HEADERS)), UTF_8);
@@ -28,8 +33,10 @@ record Dependencies(List<String> files) {
             .results()
             .map(word -> word.group().replaceAll("\\\\([ #])", "$1").replace("$$", "$"))
             .filter(word -> !word.equals("object:"));
+    // Some linkers name each member that they take from an archive.
+    Stream<String> linked = trace.lines().map(line -> line.replaceFirst("\\.a\\([^/]*\\)$", ".a"));
     return new Dependencies(
-        Stream.concat(headers, trace.lines())
+        Stream.concat(headers, linked)
             .map(name -> folder.resolve(name).toString())
             .filter(name -> !name.startsWith(out.toString()))
             .distinct()
@@ -42,6 +49,14 @@ record Dependencies(List<String> files) {
 
   void store(Path entry) throws IOException {
     Files.write(entry.resolve(FILE), files);
+  }
+
+  /** Leaves out the start-up files and the C and C++ libraries. */
+  Stream<Path> libraries() {
+    return files.stream()
+        .filter(Inputs.LIBRARY.asMatchPredicate())
+        .map(Path::of)
+        .filter(file -> !TOOLCHAIN.matcher(String.valueOf(file.getFileName())).matches());
   }
 
   /** A fingerprint of what the files now hold, as the runner sees them. */

@@ -11,14 +11,16 @@ import java.util.Map;
  *
  * @param emulator the QEMU command to put before it; empty if it runs natively
  * @param objects each source's object file, if the variant keeps them
+ * @param libraries the prebuilt objects and libraries that the linker read for the subject's sake,
+ *     which may exist only on the runner
  */
 public record Executable(
-    Path file, List<String> emulator, Map<Path, Path> objects, Toolchain toolchain, Runner runner) {
-
-  /** The subject's own prebuilt objects and libraries, whether sources or named by its flags. */
-  public List<Path> prebuilt() {
-    return Inputs.of(toolchain.cell()).stream().filter(Inputs::isLibrary).toList();
-  }
+    Path file,
+    List<String> emulator,
+    Map<Path, Path> objects,
+    List<Path> libraries,
+    Toolchain toolchain,
+    Runner runner) {
 
   /** The command that runs it. Lazy binding would use kilobytes of a coroutine's stack. */
   public List<String> command() {

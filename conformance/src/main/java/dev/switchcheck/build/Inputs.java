@@ -23,7 +23,7 @@ final class Inputs {
   private static final Pattern COMPUTED_INCLUDE = Pattern.compile("(?m)^\\s*#\\s*include\\s+\\w");
   private static final Pattern PATH_FLAG =
       Pattern.compile("(?:-I|-L|-isystem|-iquote|-include|-T)?(.+)");
-  private static final Pattern LIBRARY = Pattern.compile(".*\\.(a|o|so(\\.[0-9]+)*)");
+  static final Pattern LIBRARY = Pattern.compile(".*\\.(a|o|so(\\.[0-9]+)*)");
 
   private final List<Path> folders = new ArrayList<>();
   private final Set<Path> files = new TreeSet<>();
@@ -50,10 +50,6 @@ final class Inputs {
       throw Problem.cannot("read the sources of " + cell.subject().name(), e);
     }
     return inputs.files;
-  }
-
-  static boolean isLibrary(Path file) {
-    return LIBRARY.matcher(file.toString()).matches();
   }
 
   private static List<Path> namedBy(Cell cell, List<String> flags, List<String> moreFlags) {

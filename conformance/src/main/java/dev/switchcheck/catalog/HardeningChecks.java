@@ -51,7 +51,7 @@ final class HardeningChecks {
   }
 
   private static Enforced enforced(Feature feature, Judge judge) {
-    return new Enforced(feature, SwitchChecks.everyPath(judge).suspectedWhen(any -> true));
+    return new Enforced(feature, SwitchChecks.everyPath(judge));
   }
 
   private static Outcome underCet(Architecture arch) {

@@ -18,7 +18,7 @@ import net.fornwall.jelf.ElfSymbolTableSection;
  * An object, a shared library or a program, in 64-bit little-endian ELF.
  *
  * @param name as its author knows it: the source, or archive(member)
- * @param file the file that holds it, which may be an archive
+ * @param file the runner's file that holds it, which may be an archive
  */
 record Binary(String name, Path file, ElfFile elf) {
   private static final int PT_GNU_STACK = 0x6474e551;
@@ -90,11 +90,13 @@ record Binary(String name, Path file, ElfFile elf) {
   }
 
   private Export export(ElfSymbol symbol) {
-    ByteBuffer code = contents(elf.getSection(symbol.st_shndx));
+    ElfSection section = elf.getSection(symbol.st_shndx);
+    ByteBuffer code = contents(section);
+    long offset = symbol.st_value - section.header.sh_addr;
     return new Export(
         String.valueOf(symbol.getName()),
         symbol.getType() == ElfSymbol.STT_FUNC,
-        symbol.st_value + Integer.BYTES <= code.limit() ? code.getInt((int) symbol.st_value) : 0);
+        offset >= 0 && offset + Integer.BYTES <= code.limit() ? code.getInt((int) offset) : 0);
   }
 
   /** Leaves out unwind tables and debugging information, which mention every function. */
@@ -102,7 +104,7 @@ record Binary(String name, Path file, ElfFile elf) {
     List<ElfSymbol> symbols = symbols();
     return elf.sectionsOfType(ElfSectionHeader.SHT_RELA).stream()
         .filter(table -> !".rela.eh_frame".equals(table.header.getName()))
-        .filter(table -> (elf.getSection(table.header.sh_info).header.sh_flags & SHF_ALLOC) != 0)
+        .filter(table -> isLoaded(isObject() ? elf.getSection(table.header.sh_info) : table))
         .map(Binary::contents)
         .flatMap(
             table ->
@@ -115,7 +117,8 @@ record Binary(String name, Path file, ElfFile elf) {
   }
 
   private List<ElfSymbol> symbols() {
-    ElfSymbolTableSection table = elf.getSymbolTableSection();
+    ElfSymbolTableSection table =
+        isObject() ? elf.getSymbolTableSection() : elf.getDynamicSymbolTableSection();
     return table == null ? List.of() : List.of(table.symbols);
   }
 
@@ -125,6 +128,10 @@ record Binary(String name, Path file, ElfFile elf) {
 
   private Optional<ElfSection> section(String wanted) {
     return sections().filter(section -> wanted.equals(section.header.getName())).findFirst();
+  }
+
+  private static boolean isLoaded(ElfSection section) {
+    return (section.header.sh_flags & SHF_ALLOC) != 0;
   }
 
   private static boolean isCode(ElfSection section) {

@@ -1,11 +1,14 @@
 package dev.switchcheck.hardening;
 
 import dev.switchcheck.arch.Hardening;
+import dev.switchcheck.build.Executable;
 import dev.switchcheck.check.Outcome;
 import dev.switchcheck.check.Procedure;
 import dev.switchcheck.check.ReplayFile;
 import dev.switchcheck.check.Testbed;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Runs under BTI, then looks for the pads that only a shared library's callers would land on. */
@@ -17,7 +20,8 @@ public record BranchTargets(Enforced schedules) implements Procedure {
       return outcome;
     }
     Hardening.Notes notes = testbed.cell().arch().hardening().notes().orElseThrow();
-    List<Binary> objects = Parts.of(testbed, List.of(notes.flag())).objects();
+    Parts parts = Parts.of(testbed, List.of(notes.flag()));
+    List<Binary> objects = parts.objects();
     LandingPads pads = new LandingPads(notes, objects);
     List<String> faults =
         objects.stream()
@@ -26,7 +30,24 @@ public record BranchTargets(Enforced schedules) implements Procedure {
                     pads.missingFrom(object).stream()
                         .map(function -> function + " in " + object.name() + " has no landing pad"))
             .toList();
-    return faults.isEmpty() ? outcome : Outcomes.broken(faults, pads.advice());
+    if (!faults.isEmpty()) {
+      return Outcomes.broken(faults, pads.advice());
+    }
+    Optional<String> call = parts.switchInLibc();
+    return outcome instanceof Outcome.Held
+            && call.isPresent()
+            && !libcIsGuarded(testbed, parts.executable())
+        ? new Outcome.Skipped(
+            "the subject's own code held, but it calls "
+                + call.get()
+                + ", and this C library was built without BTI")
+        : outcome;
+  }
+
+  private static boolean libcIsGuarded(Testbed testbed, Executable executable) {
+    Path libc = testbed.builder().installation(testbed.cell()).libraries().resolve("libc.so.6");
+    Hardening.Notes notes = testbed.cell().arch().hardening().notes().orElseThrow();
+    return Parts.linked(executable, libc).claims(notes.property(), LandingPads.CLAIM);
   }
 
   @Override

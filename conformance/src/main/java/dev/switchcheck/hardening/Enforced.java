@@ -26,6 +26,9 @@ public record Enforced(Hardening.Feature feature, Trials trials) implements Proc
 
   private static final int VIOLATION_IGNORED = 43;
 
+  /** Each process has new keys, under which one wrong signature in 128 happens to be right. */
+  private static final int REPLAYS_UNDER_PAC = 4;
+
   @Override
   public Outcome run(Testbed testbed) {
     return ifInForce(testbed, built -> built.run(testbed));
@@ -33,7 +36,19 @@ public record Enforced(Hardening.Feature feature, Trials trials) implements Proc
 
   @Override
   public Outcome replay(Testbed testbed, ReplayFile file, Consumer<String> trace) {
-    return ifInForce(testbed, built -> built.replay(testbed, file, trace));
+    return ifInForce(
+        testbed,
+        built -> {
+          List<String> lines = new ArrayList<>();
+          Outcome outcome;
+          int attempts = feature == Hardening.Feature.PAC ? REPLAYS_UNDER_PAC : 1;
+          do {
+            lines.clear();
+            outcome = built.replay(testbed, file, lines::add);
+          } while (outcome instanceof Outcome.Held && --attempts > 0);
+          lines.forEach(trace);
+          return outcome;
+        });
   }
 
   private Outcome ifInForce(Testbed testbed, Function<Trials, Outcome> action) {

@@ -17,8 +17,9 @@ public final class ExecutableStack implements Procedure {
   public Outcome run(Testbed testbed) {
     boolean needsNote = testbed.cell().arch().hardening().noteOrExecutableStack();
     Executable executable = testbed.build(Variant.PLAIN);
-    boolean linkedExecutable = asksForExecution(Parts.program(executable), needsNote);
-    Parts parts = Parts.of(testbed, List.of());
+    boolean linkedExecutable =
+        asksForExecution(Parts.linked(executable, executable.file()), needsNote);
+    Parts parts = Parts.of(testbed);
     // The loader heeds a shared library whatever the program says.
     List<String> faults =
         parts.binaries().stream()

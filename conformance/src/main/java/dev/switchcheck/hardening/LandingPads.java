@@ -7,6 +7,9 @@ import java.util.Set;
 
 /** Finds functions that would lack a landing pad in a shared library, whose PLT jumps to them. */
 final class LandingPads {
+  /** The bit of the property that claims them. */
+  static final int CLAIM = 1;
+
   private static final String ADAPTER_PREFIX = "sc_";
 
   private final Hardening.Notes notes;

@@ -2,6 +2,7 @@ package dev.switchcheck.hardening;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.switchcheck.arch.Hardening;
 import dev.switchcheck.build.Cell;
 import dev.switchcheck.build.Executable;
 import dev.switchcheck.build.Optimisation;
@@ -10,23 +11,40 @@ import dev.switchcheck.check.Testbed;
 import dev.switchcheck.problem.Problem;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.nio.file.Files;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import net.fornwall.jelf.ElfFile;
 import org.apache.commons.compress.archivers.ar.ArArchiveEntry;
 import org.apache.commons.compress.archivers.ar.ArArchiveInputStream;
 
 /**
- * The subject's own binaries: one object for each source, and all that it brings prebuilt.
+ * The subject's own binaries: one object for each source, and all that it links prebuilt.
  *
  * @param unread the names of prebuilt files that hold no ELF, such as bitcode and thin archives
  */
 record Parts(Executable executable, List<Binary> binaries, List<String> unread) {
   private static final String ELF_MAGIC = "\177ELF";
   private static final String ARCHIVE_MAGIC = "!<arch>\n";
+
+  /** A call into the C library that can change stacks. */
+  private static final Pattern LIBC_SWITCH =
+      Pattern.compile("(swap|set)context|_*(sig)?longjmp(_chk)?");
+
+  /** As a hardened distribution would build it, unless the manifest has made its own choice. */
+  static Parts of(Testbed testbed) {
+    List<String> own = testbed.cell().port().cflags();
+    return of(
+        testbed,
+        testbed.cell().arch().hardening().notes().stream()
+            .filter(notes -> own.stream().noneMatch(flag -> flag.startsWith(notes.option())))
+            .map(Hardening.Notes::flag)
+            .toList());
+  }
 
   /** Builds without link-time optimisation, under which an object holds no machine code. */
   static Parts of(Testbed testbed, List<String> flags) {
@@ -47,17 +65,34 @@ record Parts(Executable executable, List<Binary> binaries, List<String> unread) 
                 variant);
     Parts parts = new Parts(built, new ArrayList<>(), new ArrayList<>());
     Path folder = cell.subject().folder();
-    built.objects().forEach((source, object) -> parts.add(folder.relativize(source), object));
-    built.prebuilt().forEach(file -> parts.add(folder.relativize(file), file));
+    built.runner().send(built.objects().values());
+    built.objects().forEach((source, object) -> parts.add(nameOf(source, folder), object));
+    built.libraries().forEach(file -> parts.add(nameOf(file, folder), file));
     return parts;
   }
 
-  static Binary program(Executable executable) {
-    return new Binary("the program", executable.file(), ElfFile.from(read(executable.file())));
+  private static Path nameOf(Path file, Path folder) {
+    Path relative = folder.relativize(file.normalize());
+    return relative.toString().length() < file.normalize().toString().length()
+        ? relative
+        : file.normalize();
+  }
+
+  /** A program or shared library on the executable's runner. */
+  static Binary linked(Executable executable, Path file) {
+    return new Binary(file.toString(), file, ElfFile.from(read(executable, file)));
   }
 
   List<Binary> objects() {
     return binaries.stream().filter(Binary::isObject).toList();
+  }
+
+  Optional<String> switchInLibc() {
+    return binaries.stream()
+        .flatMap(Binary::references)
+        .map(Binary.Reference::symbol)
+        .filter(LIBC_SWITCH.asMatchPredicate())
+        .findFirst();
   }
 
   /** What to say of a pass that does not cover everything. */
@@ -66,7 +101,7 @@ record Parts(Executable executable, List<Binary> binaries, List<String> unread) 
   }
 
   private void add(Path name, Path file) {
-    byte[] bytes = read(file);
+    byte[] bytes = read(executable, file);
     if (!startsWith(bytes, ARCHIVE_MAGIC)) {
       add(name.toString(), file, bytes);
       return;
@@ -94,9 +129,14 @@ record Parts(Executable executable, List<Binary> binaries, List<String> unread) 
     return new String(bytes, 0, Math.min(bytes.length, magic.length()), ISO_8859_1).equals(magic);
   }
 
-  private static byte[] read(Path file) {
-    try {
-      return Files.readAllBytes(file);
+  private static byte[] read(Executable executable, Path file) {
+    Process cat = executable.runner().start(List.of("cat", file.toString()));
+    try (InputStream contents = cat.getInputStream()) {
+      byte[] bytes = contents.readAllBytes();
+      if (cat.onExit().join().exitValue() != 0) {
+        throw new Problem("cannot read " + file);
+      }
+      return bytes;
     } catch (IOException e) {
       throw Problem.cannot("read " + file, e);
     }

@@ -10,8 +10,6 @@ import java.util.stream.Stream;
 
 /** Holds each object, built as a hardened distribution would build it, to what its notes claim. */
 public final class PropertyNotes implements Procedure {
-  private static final int LANDING_PADS = 1;
-
   @Override
   public Outcome run(Testbed testbed) {
     return testbed
@@ -24,15 +22,12 @@ public final class PropertyNotes implements Procedure {
   }
 
   private static Outcome examine(Testbed testbed, Hardening.Notes notes) {
-    String option = notes.flag().substring(0, notes.flag().indexOf('='));
-    boolean chosen =
-        testbed.cell().port().cflags().stream().anyMatch(flag -> flag.startsWith(option));
-    Parts parts = Parts.of(testbed, chosen ? List.of() : List.of(notes.flag()));
-    LandingPads pads = new LandingPads(notes, parts.objects());
+    Parts parts = Parts.of(testbed);
+    LandingPads pads = new LandingPads(notes, parts.binaries());
     List<String> faults = new ArrayList<>();
     List<String> silent = new ArrayList<>();
-    for (Binary object : parts.objects()) {
-      if (object.claims(notes.property(), LANDING_PADS)) {
+    for (Binary object : parts.binaries()) {
+      if (object.claims(notes.property(), LandingPads.CLAIM)) {
         for (String function : pads.missingFrom(object)) {
           faults.add(
               "%s claims %s, but %s has no landing pad"
@@ -52,7 +47,7 @@ public final class PropertyNotes implements Procedure {
       return Outcomes.broken(
           faults,
           "switch it with rstorssp, or drop the claim; %s makes it for a C file, and %s=none does not"
-              .formatted(notes.flag(), option));
+              .formatted(notes.flag(), notes.option()));
     }
     return Outcomes.held(
         Stream.concat(

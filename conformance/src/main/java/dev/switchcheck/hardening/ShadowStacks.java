@@ -21,9 +21,6 @@ final class ShadowStacks {
   private static final Pattern LOADS_SP =
       Pattern.compile(
           "\\t(mov +.*,%rsp|lea +[^(]*\\(%r(?!sp|bp).*,%rsp|pop +%rsp|xchg +(%rsp,.*|.*,%rsp))$");
-  private static final Pattern FOREIGN_SWITCH =
-      Pattern.compile("(swap|set)context|.*longjmp.*|pthread_create");
-  private static final Pattern FOREIGN_LIBRARY = Pattern.compile("-l(?!(m|dl|rt|pthread)$).*");
 
   /** An instruction that gives rsp a new value. */
   private record Load(Path file, String member, String function, boolean hasFramePointer) {
@@ -39,9 +36,7 @@ final class ShadowStacks {
 
   ShadowStacks(Parts parts) {
     this.parts = parts;
-    List<Path> files = parts.objects().stream().map(Binary::file).distinct().toList();
-    parts.executable().runner().send(files);
-    files.forEach(this::scan);
+    parts.binaries().stream().map(Binary::file).distinct().forEach(this::scan);
   }
 
   List<String> falseClaims(int property) {
@@ -52,14 +47,12 @@ final class ShadowStacks {
     // Such a load counts only if nothing else can be the switch.
     boolean mayBeElsewhere =
         loads.stream().anyMatch(load -> !load.hasFramePointer)
-            || parts.objects().size() < parts.binaries().size()
-            || parts.executable().toolchain().cell().port().ldflags().stream()
-                .anyMatch(FOREIGN_LIBRARY.asMatchPredicate())
-            || parts.objects().stream()
+            || !parts.unread().isEmpty()
+            || parts.switchInLibc().isPresent()
+            || parts.binaries().stream()
                 .flatMap(Binary::references)
-                .map(Binary.Reference::symbol)
-                .anyMatch(FOREIGN_SWITCH.asMatchPredicate());
-    return parts.objects().stream()
+                .anyMatch(reference -> reference.symbol().equals("pthread_create"));
+    return parts.binaries().stream()
         .filter(object -> object.claims(property, CLAIM))
         .flatMap(
             object ->

@@ -1,16 +1,35 @@
-/* Guards the program's code. The loader would not: some start-up files lack the note. */
+/* Guards the code of the program and of the subject's shared libraries. The loader would not, if
+ * so much as a start-up file lacks the note. */
 #include "../../control.h"
 #include "supervisor.h"
 
 #include <link.h>
+#include <string.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* The program is the first module. System calls, because the agent simulates the wrappers. */
-static int guard_first_module(struct dl_phdr_info *module, size_t size, void *page_mask) {
+/* Whether these are ready is up to the distribution, and their notes tell the loader. */
+static bool belongs_to_toolchain(const char *path) {
+    static const char *const prefixes[] = {
+        "linux-vdso.", "ld-linux",    "libc.so",     "libm.so",      "libdl.so",
+        "librt.so",    "libpthread.", "libgcc_s.so", "libatomic.so", "libstdc++.so"};
+    const char *name = basename(path);
+    for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++) {
+        if (strncmp(name, prefixes[i], strlen(prefixes[i])) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* By system call, because the agent simulates the wrappers. */
+static int guard_module(struct dl_phdr_info *module, size_t size, void *page_mask) {
     (void)size;
+    if (belongs_to_toolchain(module->dlpi_name)) {
+        return 0;
+    }
     for (int i = 0; i < module->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &module->dlpi_phdr[i];
         word start = module->dlpi_addr + segment->p_vaddr;
@@ -21,12 +40,12 @@ static int guard_first_module(struct dl_phdr_info *module, size_t size, void *pa
             return -1;
         }
     }
-    return 1;
+    return 0;
 }
 
 bool sca_enforce(void) {
     word page_mask = -getauxval(AT_PAGESZ);
-    return dl_iterate_phdr(guard_first_module, &page_mask) == 1;
+    return dl_iterate_phdr(guard_module, &page_mask) == 0;
 }
 
 void sca_violate(void) {
