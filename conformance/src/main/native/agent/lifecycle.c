@@ -10,23 +10,7 @@ enum { CONTEXT_ALIGNMENT = 64 };
 
 /* The order is that of AdapterFunction in the harness. */
 word sca_features(void) {
-    const bool defined[] = {
-        sc_context_make != NULL,
-        sc_context_switch != NULL,
-        sc_create != NULL,
-        sc_resume != NULL,
-        sc_yield != NULL,
-        sc_destroy != NULL,
-        sc_thread_init != NULL,
-        sc_transfer != NULL,
-        sc_shared_stack_create != NULL,
-        sc_shared_stack_destroy != NULL,
-    };
-    word features = 0;
-    for (size_t i = 0; i < SCA_COUNT(defined); i++) {
-        features |= (word)defined[i] << i;
-    }
-    return features;
+    return sca_adapter_functions();
 }
 
 bool sca_has_contexts(void) {

@@ -24,7 +24,8 @@ final class CellOptions {
       split = ",",
       paramLabel = "ARCH",
       description =
-          "x86_64, aarch64, riscv64 or all. Default: the manifest's, else x86_64,aarch64.")
+          "x86_64, aarch64, riscv64 or all. Default: the manifest's, else x86_64,aarch64;"
+              + " for bench, this machine's.")
   private List<String> archs = new ArrayList<>();
 
   @Option(

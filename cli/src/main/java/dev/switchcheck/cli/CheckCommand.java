@@ -79,10 +79,12 @@ final class CheckCommand implements Callable<Integer> {
       names = "--out",
       paramLabel = "DIR",
       description = "For reports and replay files. Default: ./switchcheck-out.")
-  private Path out = Path.of("switchcheck-out");
+  private Path out = Reports.USUAL_FOLDER;
 
   @Override
   public Integer call() {
+    Reports reports = new Reports(out);
+    reports.folder().clear();
     Effort effort =
         new Effort(
             seed != null ? seed : new SecureRandom().nextInt(Integer.MAX_VALUE),
@@ -94,9 +96,10 @@ final class CheckCommand implements Callable<Integer> {
     Matrix matrix = cells.matrix(workshop.subjects());
     List<Job> allJobs = matrix.jobs(Catalog.matching(checks));
     List<Job> jobs = sharding.map(part -> part.share(allJobs)).orElse(allJobs);
-    Results.Shard part = sharding.map(each -> each.describe(allJobs)).orElse(null);
     RunnerChoice runner = cells.runner();
-    Reports reports = Reports.prepare(out);
+    Results.Shard part =
+        sharding.map(each -> each.describe(allJobs, runner, effort, strict)).orElse(null);
+    reports.folder().create();
     Results results;
     try (Progress progress = Progress.on(spec.commandLine().getErr(), jobs.size());
         Runners runners = workshop.runners(runner, progress::news)) {

@@ -21,6 +21,7 @@ import picocli.CommandLine.ScopeType;
       CheckCommand.class,
       ReplayCommand.class,
       ReportCommand.class,
+      BenchCommand.class,
       InitCommand.class,
       ListCommand.class,
       DoctorCommand.class

@@ -42,10 +42,14 @@ final class ReportCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     PrintWriter terminal = spec.commandLine().getOut();
-    Merger.Merged merged =
-        new Merger(Catalog.IDS, Optional.ofNullable(out), spec.commandLine().getErr()::println)
-            .merge(folders);
     Reports reports = new Reports(Objects.requireNonNullElse(out, Path.of("")));
+    Merger merger =
+        new Merger(Catalog.IDS, Optional.ofNullable(out), spec.commandLine().getErr()::println);
+    if (out != null && !merger.writesInto(folders)) {
+      reports.folder().clear();
+    }
+    Merger.Merged merged = merger.merge(folders);
+
     reports.show(merged.results(), terminal);
     if (out != null) {
       reports.folder().create();

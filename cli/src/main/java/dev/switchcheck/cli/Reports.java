@@ -1,6 +1,7 @@
 package dev.switchcheck.cli;
 
 import dev.switchcheck.catalog.Catalog;
+import dev.switchcheck.report.Benchmark;
 import dev.switchcheck.report.Digest;
 import dev.switchcheck.report.ReportFolder;
 import dev.switchcheck.report.Results;
@@ -9,15 +10,9 @@ import dev.switchcheck.report.Text;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 
-/** Puts results into the folder for reports and on the terminal. */
+/** Puts results on the terminal, and then into the folder for reports. */
 record Reports(Path out) {
-  /** Makes sure before a long run that its results can be kept, and that no older ones stay. */
-  static Reports prepare(Path out) {
-    Reports reports = new Reports(out);
-    reports.folder().create();
-    reports.folder().clear();
-    return reports;
-  }
+  static final Path USUAL_FOLDER = Path.of("switchcheck-out");
 
   ReportFolder folder() {
     return new ReportFolder(out, Catalog.IDS);
@@ -26,6 +21,13 @@ record Reports(Path out) {
   void publish(Results results, PrintWriter terminal) {
     show(results, terminal);
     folder().write(results);
+    tellWhere(terminal);
+  }
+
+  void publish(Benchmark benchmark, PrintWriter terminal) {
+    terminal.print(benchmark.table());
+    terminal.flush();
+    folder().write(benchmark);
     tellWhere(terminal);
   }
 

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 
 /** The adapter functions that a subject defines. */
 public record Adapter(Set<String> functions) {
-  /** The order is that of sca_features in lifecycle.c. */
+  /** The order is that of sca_adapter_functions in adapter.h. */
   private static final List<String> ALL =
       List.of(
           "sc_context_make",

@@ -35,7 +35,7 @@ public record Benchmark(int format, int rounds, List<Figure> results) {
         text.append("  ").append(measure.get(0).title()).append('\n');
         for (Figure figure : measure) {
           text.append("    ")
-              .append(StringUtils.rightPad(figure.subject(), width))
+              .append(StringUtils.rightPad(Text.oneLine(figure.subject()), width))
               .append("  ")
               .append(figure.words())
               .append('\n');
@@ -43,18 +43,24 @@ public record Benchmark(int format, int rounds, List<Figure> results) {
       }
       text.append('\n');
     }
-    results.stream()
-        .map(Figure::message)
-        .filter(message -> message.contains("\n"))
-        .distinct()
-        .forEach(message -> text.append(message.strip()).append("\n\n"));
+    troubles().forEach(trouble -> text.append(trouble).append("\n\n"));
     return Text.printable(text + Text.wrap("", key()));
+  }
+
+  /** In full, the messages of which the table shows only the first line. */
+  List<String> troubles() {
+    return results.stream()
+        .filter(figure -> figure.message().contains("\n"))
+        .map(figure -> figure.subject() + ": " + figure.message().strip().replace("\n", "\n  "))
+        .distinct()
+        .toList();
   }
 
   String key() {
     return "Medians of "
         + Text.count(rounds, "interleaved round")
-        + "; less is better. Spread is the interquartile range over the median. Ratios are to the first subject.";
+        + "; less is better. Spread is the interquartile range over the median. "
+        + "Ratios are to the first subject that has a figure.";
   }
 
   List<List<Figure>> byBuild() {

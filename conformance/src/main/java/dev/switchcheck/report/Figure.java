@@ -8,10 +8,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * One entry of bench.json: one measure of one cell.
  *
- * @param message why there are no samples
+ * @param message why there are no samples, or a note on them
  * @param samples one from each round
  * @param spread the interquartile range of the samples, over their median
- * @param ratio the median, over that of the first subject in the same build
+ * @param ratio the median, over that of the first measured subject in the same build
  */
 public record Figure(
     String subject,
@@ -52,14 +52,16 @@ public record Figure(
         : "Under QEMU, times mean nothing, and memory includes the emulator's own.";
   }
 
-  /** For example: 12.5 ns, spread 3%, 1.40x. */
+  /** The median, spread and ratio in columns, or why there are none. */
   String words() {
-    if (median == null || spread == null) {
-      return status.name().toLowerCase(Locale.ROOT) + ": " + message.lines().findFirst().orElse("");
+    String headline = message.lines().findFirst().orElse("");
+    if (median == null) {
+      return status.name().toLowerCase(Locale.ROOT) + ": " + headline;
     }
-    String pattern =
-        (median < 1000 && unit.equals("ns") ? "%,9.1f" : "%,9.0f") + " %-2s  spread %3.0f%%";
-    return String.format(Locale.ROOT, pattern, median, unit, 100 * spread)
-        + (ratio == null ? "" : String.format(Locale.ROOT, " %7.2fx", ratio));
+    return String.format(
+            Locale.ROOT, unit.equals("ns") ? "%,10.1f %-2s" : "%,10.0f %-2s", median, unit)
+        + (spread == null ? "" : String.format(Locale.ROOT, "  spread %3.0f%%", 100 * spread))
+        + (ratio == null ? "" : String.format(Locale.ROOT, " %7.2fx", ratio))
+        + (headline.isEmpty() ? "" : "  (" + headline + ")");
   }
 }

@@ -10,8 +10,13 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** report.html: one page that needs no other file and no script. */
-record HtmlReport(Optional<Digest> digest, Optional<Benchmark> benchmark, Path out) {
+/**
+ * report.html: one page that needs no other file and no script.
+ *
+ * @param byBench whether the benchmark is new; the other half of the page is from an earlier run
+ */
+record HtmlReport(
+    Optional<Digest> digest, Optional<Benchmark> benchmark, boolean byBench, Path out) {
   record Checks(
       Status verdict,
       String tally,
@@ -33,6 +38,7 @@ record HtmlReport(Optional<Digest> digest, Optional<Benchmark> benchmark, Path o
       Status status,
       String verdict,
       String heading,
+      String headline,
       String body,
       boolean open,
       List<Picture> picture) {}
@@ -46,8 +52,12 @@ record HtmlReport(Optional<Digest> digest, Optional<Benchmark> benchmark, Path o
     return Templates.fill(
         "report.html",
         Map.of(
-            "checks", digest.map(this::checks).stream().toList(),
-            "bench", benchmark.map(HtmlReport::bench).stream().toList()));
+            "byBench",
+            byBench,
+            "checks",
+            digest.map(this::checks).stream().toList(),
+            "bench",
+            benchmark.map(HtmlReport::bench).stream().toList()));
   }
 
   private Checks checks(Digest digest) {
@@ -114,6 +124,7 @@ record HtmlReport(Optional<Digest> digest, Optional<Benchmark> benchmark, Path o
         story.lead().status(),
         text.verdict(),
         text.heading(),
+        story.lead().headline(),
         text.body().stripTrailing().stripIndent(),
         open,
         picture);
@@ -132,7 +143,7 @@ record HtmlReport(Optional<Digest> digest, Optional<Benchmark> benchmark, Path o
                         "charts",
                         Benchmark.byMeasure(figures).stream().map(HtmlReport::chart).toList()))
             .toList();
-    return Map.of("key", benchmark.key(), "builds", builds);
+    return Map.of("key", benchmark.key(), "builds", builds, "troubles", benchmark.troubles());
   }
 
   private static Chart chart(List<Figure> figures) {
@@ -144,7 +155,7 @@ record HtmlReport(Optional<Digest> digest, Optional<Benchmark> benchmark, Path o
                 figure ->
                     new Bar(
                         figure.subject(),
-                        Math.round(100 * size(figure) / longest),
+                        longest == 0 ? 0 : Math.round(100 * size(figure) / longest),
                         figure.words(),
                         figure.median() != null))
             .toList());

@@ -49,8 +49,13 @@ record KnownFailures(List<Result> results) {
                     "",
                     "# To accept these failures, add to the manifest of "
                         + Text.oneLine(results.get(0).subject())
-                        + ":\n",
+                        + (hasEntries() ? ", under the same heading where it has one:\n" : ":\n"),
                     ""));
+  }
+
+  /** TOML refuses a second table of the same name. */
+  private boolean hasEntries() {
+    return results.stream().anyMatch(result -> result.status() == Status.KNOWN_FAILURE);
   }
 
   private boolean needsEntry(Result result) {

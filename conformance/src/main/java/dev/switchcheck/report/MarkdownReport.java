@@ -5,11 +5,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /** summary.md, for a GitHub job summary. */
 record MarkdownReport(Digest digest, Path out) {
   /** GitHub drops a summary of more than 1 MiB. */
   private static final int MOST_STORIES = 50;
+
+  private static final int LONGEST_BLOCK = 4000;
 
   String render() {
     List<String> parts = new ArrayList<>();
@@ -22,7 +25,10 @@ record MarkdownReport(Digest digest, Path out) {
     for (Story story : stories.stream().limit(MOST_STORIES).toList()) {
       Explanation text = new Explanation(story, out);
       parts.add("### " + escape(text.verdict() + " " + text.heading()) + "\n");
-      parts.add(code(text.body().stripTrailing().stripIndent()));
+      parts.add(
+          code(
+              StringUtils.abbreviateMiddle(
+                  text.body().stripTrailing().stripIndent(), " ... ", LONGEST_BLOCK)));
     }
     if (stories.size() > MOST_STORIES) {
       parts.add("report.html has " + (stories.size() - MOST_STORIES) + " more.\n");
@@ -62,9 +68,10 @@ record MarkdownReport(Digest digest, Path out) {
     return Text.printable(text).indent(4);
   }
 
+  /** Escapes inline markup, and whatever would begin a list at the start of a line. */
   private static String escape(String text) {
     return Text.oneLine(text)
-        .replaceAll("[\\\\`*_\\[\\]<>&|~#!$@]|:(?=\\S)|^[-+=]", "\\\\$0")
-        .strip();
+        .strip()
+        .replaceAll("[\\\\`*_\\[\\]<>&|~#!$@]|:(?=\\S)|^[-+=]|(?<=^\\d{1,9})[.)]", "\\\\$0");
   }
 }

@@ -27,13 +27,20 @@ public record Merger(List<String> catalogue, Optional<Path> out, Consumer<String
   /** The joined results, and the text of each replay file that they need written. */
   public record Merged(Results results, Map<Path, String> replays) {}
 
+  /** Whether the output goes to one of these folders. */
+  public boolean writesInto(List<Path> folders) {
+    return folders.stream().map(Part::folderOf).anyMatch(this::isOut);
+  }
+
+  private boolean isOut(Path folder) {
+    return out.map(Merger::real).equals(Optional.of(real(folder)));
+  }
+
   public Merged merge(List<Path> folders) {
     List<Part> parts = new ArrayList<>(folders.stream().map(Part::read).toList());
     Part.requireWhole(parts);
     // Replay files that are already in place keep their names.
-    parts.sort(
-        Comparator.comparing(
-            part -> !out.map(Merger::real).equals(Optional.of(real(part.folder())))));
+    parts.sort(Comparator.comparing(part -> !isOut(part.folder())));
     boolean oneSeed = parts.stream().map(part -> part.run().seed()).distinct().count() == 1;
     Map<Path, String> replays = new LinkedHashMap<>();
     List<Result> results = new ArrayList<>();

@@ -18,9 +18,12 @@ record Part(Path folder, Results run) {
 
   /** Takes a folder, or the results.json in it. */
   static Part read(Path given) {
-    return Files.isRegularFile(given)
-        ? new Part(given.resolveSibling(""), Results.read(given))
-        : new Part(given, Results.read(given.resolve(Results.FILE_NAME)));
+    Path file = Files.isRegularFile(given) ? given : given.resolve(Results.FILE_NAME);
+    return new Part(folderOf(given), Results.read(file));
+  }
+
+  static Path folderOf(Path given) {
+    return Files.isRegularFile(given) ? given.resolveSibling(".").normalize() : given;
   }
 
   /** Refuses parts that leave a shard out, or that hold any result twice. */
@@ -71,7 +74,7 @@ record Part(Path folder, Results run) {
             .findFirst()
             .map(
                 other ->
-                    "\n%s holds shard %s of a different run: all shards need the same subjects, cells, checks and N"
+                    "\n%s holds shard %s of a different run: all shards need the same sources, options and N"
                         .formatted(other.getValue().folder, name(other.getKey())))
             .orElse("");
     throw new Problem(

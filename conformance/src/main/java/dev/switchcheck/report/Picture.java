@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 record Picture(
     int width, int height, String earlier, List<Lane> lanes, List<Lane> stacks, List<Row> rows) {
   private static final int MOST_STEPS = 40;
+  private static final int MOST_LANES = 9;
   private static final int ROW_HEIGHT = 30;
   private static final int TOP = 36;
   private static final int CHARACTER_WIDTH = 8;
@@ -35,12 +36,14 @@ record Picture(
     }
   }
 
-  /** Of a long schedule, only the end is drawn. */
+  /** Of a long or wide schedule only the end is drawn, so that the failing step is in view. */
   static Picture of(List<Moment> schedule) {
     int first = Math.max(0, schedule.size() - MOST_STEPS);
+    while (actors(schedule.subList(first, schedule.size())).size() > MOST_LANES) {
+      first++;
+    }
     List<Moment> shown = schedule.subList(first, schedule.size());
-    List<String> actors =
-        shown.stream().flatMap(step -> Stream.of(step.actor(), step.next())).distinct().toList();
+    List<String> actors = actors(shown);
     List<String> stacks =
         shown.stream()
             .flatMap(step -> step.occupants().keySet().stream())
@@ -73,6 +76,10 @@ record Picture(
         lanes(actors, x),
         stackLanes,
         rows);
+  }
+
+  private static List<String> actors(List<Moment> steps) {
+    return steps.stream().flatMap(step -> Stream.of(step.actor(), step.next())).distinct().toList();
   }
 
   private static int widest(Stream<String> texts) {

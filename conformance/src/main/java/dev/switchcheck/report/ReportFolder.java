@@ -42,10 +42,17 @@ public record ReportFolder(Path out, List<String> catalogue) {
   /** Removes what an earlier check left, so that nothing stale can pass for this run's. */
   public void clear() {
     List<Path> replays = ownReplays();
-    Stream.of(Results.FILE_NAME, JUNIT, SUMMARY, PAGE)
-        .map(out::resolve)
-        .forEach(ReportFolder::delete);
+    remove(Results.FILE_NAME, JUNIT, SUMMARY, PAGE);
     replays.forEach(ReportFolder::delete);
+  }
+
+  /** Removes what an earlier benchmark left. */
+  public void clearBenchmark() {
+    remove(Benchmark.FILE_NAME, PAGE);
+  }
+
+  private void remove(String... names) {
+    Stream.of(names).map(out::resolve).filter(Files::exists).forEach(ReportFolder::delete);
   }
 
   /** results.json comes last: where it is, the rest is too. */
@@ -53,14 +60,15 @@ public record ReportFolder(Path out, List<String> catalogue) {
     Digest digest = new Digest(results, catalogue);
     TextFiles.write(out.resolve(JUNIT), new JunitReport(digest, out).render());
     TextFiles.write(out.resolve(SUMMARY), new MarkdownReport(digest, out).render());
-    writePage(Optional.of(digest), stored(Benchmark.FILE_NAME, Benchmark::read));
+    writePage(Optional.of(digest), stored(Benchmark.FILE_NAME, Benchmark::read), false);
     TextFiles.write(out.resolve(Results.FILE_NAME), results.toJson());
   }
 
   public void write(Benchmark benchmark) {
     writePage(
         stored(Results.FILE_NAME, Results::read).map(run -> new Digest(run, catalogue)),
-        Optional.of(benchmark));
+        Optional.of(benchmark),
+        true);
     TextFiles.write(out.resolve(Benchmark.FILE_NAME), Json.write(benchmark));
   }
 
@@ -73,8 +81,8 @@ public record ReportFolder(Path out, List<String> catalogue) {
     stale.forEach(ReportFolder::delete);
   }
 
-  private void writePage(Optional<Digest> digest, Optional<Benchmark> benchmark) {
-    TextFiles.write(out.resolve(PAGE), new HtmlReport(digest, benchmark, out).render());
+  private void writePage(Optional<Digest> digest, Optional<Benchmark> benchmark, boolean byBench) {
+    TextFiles.write(out.resolve(PAGE), new HtmlReport(digest, benchmark, byBench, out).render());
   }
 
   /** What another run left here is no reason to lose this one, whatever state it is in. */

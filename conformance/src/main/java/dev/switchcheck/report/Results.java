@@ -18,7 +18,7 @@ public record Results(
   /**
    * Part {@code index} of {@code count}, from 1.
    *
-   * @param run a fingerprint of the cells and checks that all the parts together cover
+   * @param run a fingerprint of all that the parts must agree on
    */
   public record Shard(int index, int count, String run) {}
 

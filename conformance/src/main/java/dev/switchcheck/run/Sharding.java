@@ -1,8 +1,13 @@
 package dev.switchcheck.run;
 
 import dev.switchcheck.bundle.Fingerprint;
+import dev.switchcheck.catalog.Catalog;
+import dev.switchcheck.check.Check;
+import dev.switchcheck.check.Effort;
 import dev.switchcheck.problem.Problem;
 import dev.switchcheck.report.Results;
+import dev.switchcheck.subject.CheckGlob;
+import dev.switchcheck.subject.Language;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,20 +25,43 @@ public record Sharding(int index, int count) {
     return new Sharding(Integer.parseInt(parts.group(1)), Integer.parseInt(parts.group(2)));
   }
 
-  /** A cell's family stays together, so that a stale known failure such as "fp.*" is noticed. */
+  /** Deals the groups out in turn. */
   public List<Job> share(List<Job> jobs) {
     Map<String, Integer> turns = new HashMap<>();
     jobs.forEach(job -> turns.putIfAbsent(group(job), turns.size() % count + 1));
     return jobs.stream().filter(job -> Objects.equals(turns.get(group(job)), index)).toList();
   }
 
-  public Results.Shard describe(List<Job> allJobs) {
-    Fingerprint run = new Fingerprint();
-    allJobs.forEach(job -> run.add(job.cell().toString()).add(job.check().id()));
+  /** Shards are parts of one run if they agree on all this. Their seeds may differ. */
+  public Results.Shard describe(
+      List<Job> allJobs, RunnerChoice runner, Effort effort, boolean strict) {
+    Fingerprint run =
+        new Fingerprint().add(List.of(runner, effort.tries(), effort.length(), strict).toString());
+    allJobs.forEach(
+        job ->
+            run.add(job.cell() + " " + job.cell().emulate()).add(job.check().id()).add(group(job)));
+    // Each CI job may have built its own archives, and those differ in time stamps.
+    allJobs.stream()
+        .flatMap(job -> job.cell().port().sources().stream())
+        .distinct()
+        .filter(source -> Language.of(source).orElseThrow() != Language.PREBUILT)
+        .forEach(run::addContent);
     return new Results.Shard(index, count, run.hex());
   }
 
+  /** All that one known failure covers stays together, or no shard could tell that it is stale. */
   private static String group(Job job) {
-    return job.cell() + " " + job.check().family();
+    boolean whole =
+        job.cell().port().knownFailures().keySet().stream().anyMatch(Sharding::spansFamilies);
+    return job.cell() + (whole ? "" : " " + job.check().family());
+  }
+
+  private static boolean spansFamilies(CheckGlob entry) {
+    return Catalog.ALL.stream()
+            .filter(check -> entry.matches(check.id()))
+            .map(Check::family)
+            .distinct()
+            .count()
+        > 1;
   }
 }

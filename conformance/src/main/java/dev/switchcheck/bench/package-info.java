@@ -1,0 +1,5 @@
+/** Measures subjects through their adapters, side by side. */
+@NullMarked
+package dev.switchcheck.bench;
+
+import org.jspecify.annotations.NullMarked;
