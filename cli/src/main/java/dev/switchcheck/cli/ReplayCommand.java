@@ -5,6 +5,7 @@ import dev.switchcheck.catalog.Catalog;
 import dev.switchcheck.check.Check;
 import dev.switchcheck.check.ReplayFile;
 import dev.switchcheck.generator.JqwikGenerators;
+import dev.switchcheck.problem.Names;
 import dev.switchcheck.problem.Problem;
 import dev.switchcheck.report.Result;
 import dev.switchcheck.report.Status;
@@ -18,6 +19,7 @@ import dev.switchcheck.run.Replays;
 import dev.switchcheck.run.RunnerChoice;
 import dev.switchcheck.run.Runners;
 import dev.switchcheck.run.Workshop;
+import dev.switchcheck.schedule.Abilities;
 import dev.switchcheck.subject.Manifest;
 import dev.switchcheck.subject.Subjects;
 import java.io.PrintWriter;
@@ -76,6 +78,13 @@ final class ReplayCommand implements Callable<Integer> {
   public Integer call() {
     PrintWriter out = spec.commandLine().getOut();
     ReplayFile file = ReplayFile.read(path, Catalog.IDS);
+    Check check = Catalog.named(file.check());
+    if (check.procedure().trialsOn(file.arch()).isPresent()) {
+      file.schedule(Abilities.ALL); // A typo should not wait for a build.
+    }
+    if (program != null && !program.toString().endsWith(".c")) {
+      throw new Problem("--emit-c takes the name of a C file, such as fault.c, not " + program);
+    }
     Workshop workshop = Workshop.open();
     Cell cell =
         new Cell(
@@ -84,7 +93,6 @@ final class ReplayCommand implements Callable<Integer> {
             file.compiler(),
             file.opt(),
             file.emulate());
-    Check check = Catalog.named(file.check());
     try (Runners runners = workshop.runners(runnerChoice(), spec.commandLine().getErr()::println)) {
       Optional<Debugger> debugger =
           gdb ? Optional.of(Debugger.find(cell, runners.local())) : Optional.empty();
@@ -111,7 +119,12 @@ final class ReplayCommand implements Callable<Integer> {
       if (program != null && result.status() == Status.PASS) {
         out.println("With no fault to show, " + program + " was not written.");
       } else if (program != null) {
-        String shown = new Emitter(workshop.cache()).emit(scene.get(), program);
+        String shown =
+            new Emitter(workshop.cache())
+                .emit(
+                    scene.get(),
+                    result.message() + "\n" + check.rule().apply(cell.arch()),
+                    program);
         out.printf(
             "%nWrote %s. Built and run as its first comment says, it prints:%n%s",
             program, shown.indent(2));
@@ -133,20 +146,24 @@ final class ReplayCommand implements Callable<Integer> {
     if (subject != null) {
       return subjects.find(subject);
     }
-    if (file.subject().isEmpty()) {
+    String named = file.subject().text();
+    if (named.isEmpty()) {
       return subjects.standard();
     }
-    Path beside = path.toAbsolutePath().resolveSibling(file.subject()).normalize();
+    Path beside = path.toAbsolutePath().resolveSibling(named).normalize();
     if (Files.exists(beside)) {
       return subjects.find(beside.toString());
     }
-    if (subjects.bundledNames().contains(file.subject().toLowerCase(Locale.ROOT))) {
-      return subjects.find(file.subject());
+    List<String> bundled = subjects.bundledNames();
+    if (bundled.contains(named.toLowerCase(Locale.ROOT))) {
+      return subjects.find(named);
     }
+    String cause =
+        named.matches(".*[/.].*")
+            ? "the subject " + beside + " is not there"
+            : Names.unknown("subject", named, bundled);
     throw new Problem(
-        path
-            + " names the subject "
-            + beside
-            + ", which is not there; give it as: switchcheck replay FILE SUBJECT");
+        "%s:%d: %s; to give another: switchcheck replay FILE SUBJECT"
+            .formatted(path, file.subject().number(), cause));
   }
 }

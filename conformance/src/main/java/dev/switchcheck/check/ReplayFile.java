@@ -27,12 +27,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * A saved failure: a header that says where it happened, then lines that its check understands.
  *
- * @param subject a bundled name, or a manifest's path relative to this file
+ * @param subject a bundled name, or a manifest's path relative to this file; empty if not given
  */
 public record ReplayFile(
     Path path,
     String check,
-    String subject,
+    Line subject,
     Architecture arch,
     Compiler compiler,
     Optimisation opt,
@@ -82,7 +82,7 @@ public record ReplayFile(
     return new ReplayFile(
         path,
         values.get("check", null, id -> Names.choose("check", id, checkIds)),
-        values.get("subject", "", subject -> subject),
+        header.getOrDefault("subject", new Line(1, "")),
         values.get("arch", null, Architectures::named),
         values.get("compiler", "gcc", Compiler::named),
         values.get("opt", "O2", Optimisation::named),
@@ -97,6 +97,7 @@ public record ReplayFile(
   private static void refuseMistypedKey(Path path, Line line, String word) {
     LevenshteinDistance distance = LevenshteinDistance.getDefaultInstance();
     if (!word.matches("root.?|[a-z]{1,2}|[ab][a-z]{2}")
+        && !line.text().matches("(?i)\\S+\\s+(resumes|creates|destroys|hands)\\s.*")
         && KEYS.stream().anyMatch(key -> distance.apply(word, key) <= MOST_TYPOS)) {
       throw new Problem(path + ":" + line.number() + ": " + Names.unknown("key", word, KEYS));
     }

@@ -3,6 +3,7 @@ package dev.switchcheck.check;
 import dev.switchcheck.agent.Agent;
 import dev.switchcheck.agent.Run;
 import dev.switchcheck.agent.Watch;
+import dev.switchcheck.arch.Architecture;
 import dev.switchcheck.build.Cell;
 import dev.switchcheck.build.Variant;
 import dev.switchcheck.judge.Judge;
@@ -91,10 +92,7 @@ public record Trials(
     Cell cell = testbed.cell();
     try (Agent agent = new Agent(testbed.build(variant), watched)) {
       Abilities offered = agent.adapter().abilities(cell.subject());
-      Optional<Need> unmet =
-          needs.stream()
-              .filter(need -> !need.isMet(cell.arch(), agent.adapter(), offered))
-              .findFirst();
+      Optional<Need> unmet = unmetNeed(cell, agent);
       if (unmet.isPresent()) {
         return new Outcome.Unsupported(unmet.get().absence());
       }
@@ -106,8 +104,24 @@ public record Trials(
   }
 
   @Override
+  public Optional<Trials> trialsOn(Architecture arch) {
+    return Optional.of(this);
+  }
+
+  private Optional<Need> unmetNeed(Cell cell, Agent agent) {
+    Abilities offered = agent.adapter().abilities(cell.subject());
+    return needs.stream()
+        .filter(need -> !need.isMet(cell.arch(), agent.adapter(), offered))
+        .findFirst();
+  }
+
+  @Override
   public Outcome replay(Testbed testbed, ReplayFile file, Consumer<String> trace) {
     try (Agent agent = new Agent(testbed.build(variant), watched)) {
+      Optional<Need> unmet = unmetNeed(testbed.cell(), agent);
+      if (unmet.isPresent()) {
+        return new Outcome.Unsupported(unmet.get().absence());
+      }
       Bench bench = new Bench(this, agent, agent.adapter().abilities(testbed.cell().subject()));
       Schedule schedule = file.schedule(bench.abilities());
       Attempt attempt = bench.afresh(schedule);

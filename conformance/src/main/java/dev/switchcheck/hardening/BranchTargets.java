@@ -1,11 +1,13 @@
 package dev.switchcheck.hardening;
 
+import dev.switchcheck.arch.Architecture;
 import dev.switchcheck.arch.Hardening;
 import dev.switchcheck.build.Executable;
 import dev.switchcheck.check.Outcome;
 import dev.switchcheck.check.Procedure;
 import dev.switchcheck.check.ReplayFile;
 import dev.switchcheck.check.Testbed;
+import dev.switchcheck.check.Trials;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -48,6 +50,11 @@ public record BranchTargets(Enforced schedules) implements Procedure {
     Path libc = testbed.builder().installation(testbed.cell()).libraries().resolve("libc.so.6");
     Hardening.Notes notes = testbed.cell().arch().hardening().notes().orElseThrow();
     return Parts.linked(executable, libc).claims(notes.property(), LandingPads.CLAIM);
+  }
+
+  @Override
+  public Optional<Trials> trialsOn(Architecture arch) {
+    return schedules.trialsOn(arch);
   }
 
   @Override

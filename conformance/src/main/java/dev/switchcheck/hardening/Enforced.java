@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -49,6 +50,13 @@ public record Enforced(Hardening.Feature feature, Trials trials) implements Proc
           lines.forEach(trace);
           return outcome;
         });
+  }
+
+  @Override
+  public Optional<Trials> trialsOn(Architecture arch) {
+    return arch.hardening().features().contains(feature)
+        ? Optional.of(trials.built(variant(arch)))
+        : Optional.empty();
   }
 
   private Outcome ifInForce(Testbed testbed, Function<Trials, Outcome> action) {

@@ -27,14 +27,21 @@ record Commands(Scene scene, Set<Part> parts) {
     lines.add(
         "%s -std=gnu11 -g %s -c %s -o %s/program.o"
             .formatted(Shell.join(toolchain.cc()), Shell.join(programFlags()), program, OUT));
-    lines.add("cd " + Shell.quote(subjectFolderFrom(file)));
     List<String> linked = new ArrayList<>(List.of(OUT + "/program.o"));
+    if (parts.contains(Part.EXCEPTIONS)) {
+      lines.add(
+          "%s -std=c++17 -g -O1 -x c++ -c %s -o %s/cxx.o"
+              .formatted(Shell.join(toolchain.cxx()), program, OUT));
+      linked.add(OUT + "/cxx.o");
+    }
+    boolean linksCxx = port.hasCxx() || parts.contains(Part.EXCEPTIONS);
+    lines.add("cd " + Shell.quote(subjectFolderFrom(file)));
     List<String> prebuilt = new ArrayList<>();
     for (Path source : port.sources()) {
       Language language = Language.of(source).orElseThrow();
       if (language == Language.PREBUILT) {
         prebuilt.add(near(source));
-      } else if (port.hasCxx() && language != Language.CXX) {
+      } else if (linksCxx && language != Language.CXX) {
         String object = OUT + "/" + linked.size() + ".o";
         lines.add(compiler(false) + " -c " + Shell.quote(near(source)) + " -o " + object);
         linked.add(object);
@@ -45,9 +52,12 @@ record Commands(Scene scene, Set<Part> parts) {
     if (!prebuilt.isEmpty()) {
       linked.add("-Wl,--start-group " + Shell.join(prebuilt) + " -Wl,--end-group");
     }
+    if (parts.contains(Part.TRAPS)) {
+      linked.add("-shared-libgcc"); // Its cache flush must lie outside the code that gets traps.
+    }
     // Lazy binding would use kilobytes of a coroutine's stack.
     linked.add((Shell.join(port.ldflags()) + " -pthread -Wl,-z,now -o " + OUT + "/fault").strip());
-    lines.add(compiler(port.hasCxx()) + NEXT_LINE + String.join(NEXT_LINE, linked));
+    lines.add(compiler(linksCxx) + NEXT_LINE + String.join(NEXT_LINE, linked));
     lines.add((Shell.join(scene.executable().emulator()) + " " + OUT + "/fault").strip());
     return "(\n" + String.join("\n", lines).indent(2) + ")";
   }

@@ -1,6 +1,5 @@
 package dev.switchcheck.reproduce;
 
-import dev.switchcheck.agent.Watch;
 import dev.switchcheck.bundle.Cache;
 import dev.switchcheck.judge.Finding;
 import dev.switchcheck.problem.Problem;
@@ -8,8 +7,6 @@ import dev.switchcheck.problem.TextFiles;
 import dev.switchcheck.runner.Completed;
 import dev.switchcheck.runner.Runner;
 import dev.switchcheck.runner.Shell;
-import dev.switchcheck.schedule.Conditions;
-import dev.switchcheck.schedule.Operation;
 import dev.switchcheck.supervisor.Ending;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,8 +24,8 @@ public record Emitter(Cache cache) {
   private static final String SIGNATURE = "Written by switchcheck replay --emit-c.";
   private static final int MOST_MESSAGE_LINES = 20;
 
-  /** Writes the program to {@code file}, and returns what it printed. */
-  public String emit(Scene scene, Path file) {
+  /** Writes the program to {@code file} under the harness's explanation. Gives what it printed. */
+  public String emit(Scene scene, String explanation, Path file) {
     if (Files.exists(file) && !TextFiles.read(file).contains(SIGNATURE)) {
       throw new Problem(file + " exists, and --emit-c did not write it; name another file");
     }
@@ -43,7 +40,7 @@ public record Emitter(Cache cache) {
       throw refusal(scene, "only the harness can examine this rule");
     }
     for (Set<Part> parts : candidates) {
-      Source source = new Source(scene, finding, parts);
+      Source source = new Source(scene, explanation, parts);
       Commands commands = new Commands(scene, parts);
       Optional<String> shown = tryOut(source, commands);
       if (shown.isPresent()) {
@@ -55,15 +52,8 @@ public record Emitter(Cache cache) {
   }
 
   private static Optional<String> obstacle(Scene scene) {
-    Conditions conditions = scene.conditions();
-    if (conditions.signals() != Conditions.UNSTEPPED) {
-      return Optional.of("it takes the harness's single-stepping");
-    }
-    if (conditions.lanes() > 1 || scene.uses(Operation.HAND_OVER)) {
-      return Optional.of("it takes several threads");
-    }
-    if (scene.trials().watched().contains(Watch.EXCEPTIONS)) {
-      return Optional.of("it takes C++ exceptions");
+    if (scene.conditions().lanes() > 1) {
+      return Optional.of("it takes a race between threads, which no small program is sure to lose");
     }
     Ending.Kind ending = scene.ending().kind();
     return ending == Ending.Kind.OUT_OF_MEMORY || ending == Ending.Kind.FORKED

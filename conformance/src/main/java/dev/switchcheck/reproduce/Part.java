@@ -37,12 +37,22 @@ enum Part {
   LIVE_MARKER(false),
   DEAD_MARKER(false),
   WALK(true),
-  LINKS(false);
+  LINKS(false),
+  THREADS(true),
+  EXCEPTIONS(true),
+  TRAPS(true),
+  LEGAL_SP(false),
+  SIGNAL_FRAMES(false);
 
   private final boolean hasTemplate;
 
   Part(boolean hasTemplate) {
     this.hasTemplate = hasTemplate;
+  }
+
+  /** Whether it makes the call to the adapter, which only one part of a program can. */
+  boolean makesTheCall() {
+    return this == REGISTERS || this == LOCALS || this == EXCEPTIONS;
   }
 
   Optional<String> template() {
@@ -64,7 +74,7 @@ enum Part {
     // Some faults show only with deep frames, on dirty memory, or with junk in the registers.
     Set<Part> most = EnumSet.of(FRAMES, HEAP, MAPPINGS);
     most.addAll(least);
-    if (!least.contains(LOCALS) && !least.contains(WALK)) {
+    if (least.stream().noneMatch(Part::makesTheCall) && !least.contains(WALK)) {
       most.add(REGISTERS);
     }
     if (least.contains(FRAMES) || scene.check().startsWith("schedule.")) {
@@ -77,7 +87,11 @@ enum Part {
     return Optional.ofNullable(
         switch (check) {
           case "schedule.order", "schedule.nesting", "schedule.transfer" -> List.of();
-          case "stack.size", "stack.pages" -> List.of();
+          case "stack.size", "stack.pages", "hardening.pac" -> List.of();
+          case "thread.independent", "thread.migration" -> List.of();
+          case "alignment.switch" -> List.of(TRAPS, LEGAL_SP);
+          case "signal.switch" -> List.of(FRAMES, REGISTERS, CONTROL, OWN_CONTROL);
+          case "unwind.exceptions" -> List.of(EXCEPTIONS);
           case "schedule.argument" -> List.of(ARGUMENT);
           case "registers.integer", "registers.float" -> List.of(REGISTERS);
           case "registers.fixed" -> List.of(FIXED);
@@ -119,6 +133,12 @@ enum Part {
     }
     if (scene.conditions().pageSize() != 0 || scene.conditions().failingCall() != 0) {
       parts.addAll(List.of(HEAP, MAPPINGS));
+    }
+    if (scene.conditions().signals() > 0) {
+      parts.addAll(List.of(TRAPS, SIGNAL_FRAMES));
+    }
+    if (scene.uses(Operation.HAND_OVER)) {
+      parts.add(THREADS);
     }
     if (scene.uses(Operation.FILL) || scene.uses(Operation.OVERFLOW)) {
       parts.addAll(List.of(HEAP, MAPPINGS, FLOOR));

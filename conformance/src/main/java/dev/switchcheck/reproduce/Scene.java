@@ -37,9 +37,14 @@ public record Scene(
 
   /** Runs the file's schedule once, in a fresh process. */
   public static Scene of(Check check, ReplayFile file, Cell cell, Builder builder) {
-    if (!(check.procedure() instanceof Trials trials)) {
-      throw new Problem(check.id() + " runs no schedule of switches to debug or to write as C");
-    }
+    Trials trials =
+        check
+            .procedure()
+            .trialsOn(cell.arch())
+            .orElseThrow(
+                () ->
+                    new Problem(
+                        check.id() + " runs no schedule of switches to debug or to write as C"));
     Executable executable = builder.build(cell, trials.variant());
     try (Agent agent = new Agent(executable, trials.watched())) {
       Abilities abilities = agent.adapter().abilities(cell.subject());

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.samskivert.mustache.Mustache;
 import dev.switchcheck.arch.Architecture;
-import dev.switchcheck.judge.Finding;
 import dev.switchcheck.problem.Problem;
 import dev.switchcheck.schedule.Actors;
 import dev.switchcheck.schedule.Conditions;
@@ -22,13 +21,14 @@ import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 
 /** The text of an emitted program, put together from the templates of its parts. */
-record Source(Scene scene, Finding finding, Set<Part> parts) {
-  private static final List<String> ARCH_SECTIONS = List.of("probe", "fixed", "control", "frame");
+record Source(Scene scene, String explanation, Set<Part> parts) {
+  private static final List<String> ARCH_SECTIONS =
+      List.of("probe", "fixed", "control", "frame", "traps");
 
   String text(String commands) {
     Map<String, Object> values = new HashMap<>();
     Stream.of(Part.values()).forEach(part -> values.put(part.name(), parts.contains(part)));
-    values.put("plainCall", !parts.contains(Part.REGISTERS) && !parts.contains(Part.LOCALS));
+    values.put("plainCall", parts.stream().noneMatch(Part::makesTheCall));
     putSchedule(values);
     putArchitecture(values, scene.cell().arch());
     values.put(
@@ -38,7 +38,7 @@ record Source(Scene scene, Finding finding, Set<Part> parts) {
             .map(name -> render(name, values))
             .toList());
     values.put("title", inComment(scene.check() + " does not hold for " + scene.cell() + ":", " "));
-    values.put("finding", inComment(finding.headline().indent(4).stripTrailing(), " "));
+    values.put("finding", inComment(explanation.indent(4).stripTrailing(), " "));
     // In a command, either sign is inside quotes, where two more quotes change nothing.
     values.put("commands", inComment(commands.indent(4).stripTrailing(), "''"));
     return render("program", values) + "\n";
@@ -53,11 +53,8 @@ record Source(Scene scene, Finding finding, Set<Part> parts) {
     values.put(
         "actors", bodies.keySet().stream().map(Actors::name).collect(Collectors.joining(", ")));
     values.put("rootLines", Objects.requireNonNull(bodies.remove(Actors.ROOT)));
-    values.put(
-        "coroutines",
-        bodies.entrySet().stream()
-            .map(body -> Map.of("name", Actors.name(body.getKey()), "lines", body.getValue()))
-            .toList());
+    values.put("otherRoots", functions(bodies, true));
+    values.put("coroutines", functions(bodies, false));
     values.put(
         "sharedStacks",
         scene.plan().moves().stream()
@@ -78,6 +75,19 @@ record Source(Scene scene, Finding finding, Set<Part> parts) {
     values.put("failingCall", conditions.failingCall());
   }
 
+  private static List<Map<String, Object>> functions(
+      Map<Integer, List<String>> bodies, boolean roots) {
+    return bodies.entrySet().stream()
+        .filter(body -> Actors.isRoot(body.getKey()) == roots)
+        .map(body -> Map.of("name", Actors.name(body.getKey()), "lines", body.getValue()))
+        .toList();
+  }
+
+  private boolean isChecked(Architecture.Register register) {
+    return parts.contains(Part.SIGNAL_FRAMES)
+        || scene.check().equals(register.floating() ? "registers.float" : "registers.integer");
+  }
+
   private void putArchitecture(Map<String, Object> values, Architecture arch) {
     List<Architecture.Register> table = arch.calleeSaved();
     values.put("entryMisalignment", arch.entryMisalignment());
@@ -87,11 +97,7 @@ record Source(Scene scene, Finding finding, Set<Part> parts) {
     values.put(
         "checkedRegisters",
         IntStream.range(0, table.size())
-            .filter(
-                i ->
-                    scene
-                        .check()
-                        .equals(table.get(i).floating() ? "registers.float" : "registers.integer"))
+            .filter(i -> isChecked(table.get(i)))
             .mapToObj(i -> numbered(table.get(i).name(), i))
             .toList());
     values.put(

@@ -29,6 +29,7 @@ final class Statements {
 
   private final Map<Integer, Move> creations = new HashMap<>();
   private final Map<Integer, Integer> firstOnStack = new HashMap<>();
+  private int thread = Actors.ROOT;
 
   private Statements(Scene scene, Set<Part> parts) {
     this.scene = scene;
@@ -95,8 +96,20 @@ final class Statements {
           "%s = created(sc_shared_stack_create(%d));"
               .formatted(Actors.stackName(target), stack.size());
       case CLOSE_STACK -> "sc_shared_stack_destroy(" + Actors.stackName(target) + ");";
-      default -> throw new IllegalArgumentException(move.words());
+      case HAND_OVER -> handOver(target);
+      case RETIRE -> {
+        thread = Actors.ROOT;
+        yield "sem_post(&turn[root]);";
+      }
     };
+  }
+
+  private String handOver(int to) {
+    String start =
+        bodies.containsKey(to) ? "" : "start_thread(%1$s, run_%1$s); ".formatted(Actors.name(to));
+    String from = Actors.name(thread);
+    thread = to;
+    return start + "hand_over(%s, %s);".formatted(from, Actors.name(to));
   }
 
   private String placeOf(Stack stack) {
@@ -126,6 +139,9 @@ final class Statements {
     words.add(".back = " + Objects.toString(comebacks.get(index), "NEVER"));
     if (parts.contains(Part.FRAMES)) {
       words.add(".frame = " + move.step().stackBytes());
+    }
+    if (parts.contains(Part.EXCEPTIONS)) {
+      words.add(".site = IN_" + move.step().site().name());
     }
     return "SWITCH(" + String.join(", ", words) + ");";
   }

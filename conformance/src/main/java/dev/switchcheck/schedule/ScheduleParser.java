@@ -5,17 +5,21 @@ import dev.switchcheck.problem.Problem;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Reads a schedule one line at a time, in any letter case, and refuses what cannot happen. */
 public final class ScheduleParser {
+  static final String ALL_SIGNALS = "all";
+
   private static final List<String> CONDITIONS =
       List.of("rounds", "copies", "page-size", "failing-call", "signals");
   private static final int MOST_ROUNDS = 100_000;
@@ -23,6 +27,7 @@ public final class ScheduleParser {
   private static final Map<String, Integer> SHARED = names(Stack.MOST_SHARED, Actors::stackName);
 
   private final Map<Integer, Stack> stacks = new HashMap<>();
+  private final Set<String> settled = new HashSet<>();
   private final Model model;
   private Conditions conditions = Conditions.ORDINARY;
   private int stepCount;
@@ -57,16 +62,19 @@ public final class ScheduleParser {
     for (String word :
         line.strip().toLowerCase(Locale.ROOT).replaceAll("\\s*=\\s*", "=").split("\\s+", -1)) {
       String[] pair = word.split("=", 2);
-      if (pair.length == 2) {
-        options.put(pair[0], pair[1]);
-      } else {
+      if (pair.length == 1) {
         words.add(word);
+      } else if (options.put(pair[0], pair[1]) != null) {
+        throw new Problem("\"" + pair[0] + "\" is given twice");
       }
     }
     String first = words.isEmpty() ? line.strip() : words.get(0);
     if (CONDITIONS.contains(first)) {
-      readCondition(first, String.join(" ", words.subList(1, words.size())));
-    } else if (first.equals("stack") && words.size() == 2) {
+      readCondition(first, line.strip().replaceFirst("\\S+\\s*", ""));
+    } else if (first.equals("stack")) {
+      if (words.size() != 2) {
+        throw new Problem("a stack line reads like: stack A size=65536 shared=S1");
+      }
       readStack(lookUp("coroutine", words.get(1), ACTORS), options);
     } else if (ACTORS.containsKey(first)) {
       readStep(words, options);
@@ -80,14 +88,25 @@ public final class ScheduleParser {
     return this;
   }
 
+  private void settle(String what) {
+    if (!settled.add(what)) {
+      throw new Problem("\"" + what + "\" is given twice");
+    }
+  }
+
   private void readCondition(String name, String value) {
+    settle(name);
     conditions =
         switch (name) {
           case "rounds" -> conditions.withRounds(number(name, value, 1, MOST_ROUNDS));
           case "copies" -> conditions.withLanes(number(name, value, 1, Conditions.MOST_LANES));
           case "page-size" -> conditions.withPageSize(number(name, value, 4096, 65536));
           case "failing-call" -> conditions.withFailingCall(number(name, value, 1, 1000));
-          default -> conditions.withSignals(number(name, value, 0, Conditions.EVERY_INSTRUCTION));
+          default ->
+              conditions.withSignals(
+                  value.equalsIgnoreCase(ALL_SIGNALS)
+                      ? Conditions.EVERY_INSTRUCTION
+                      : number("signals, unless \"all\",", value, 0, Conditions.EVERY_INSTRUCTION));
         };
     if (Integer.bitCount(conditions.pageSize()) > 1) {
       throw new Problem("page-size must be a power of two");
@@ -99,6 +118,7 @@ public final class ScheduleParser {
     if (stepCount > 0 || Actors.isRoot(coroutine)) {
       throw new Problem("a stack line names a coroutine, and comes before the first step");
     }
+    settle("stack " + Actors.name(coroutine));
     String shared = options.get("shared");
     Stack stack =
         new Stack(

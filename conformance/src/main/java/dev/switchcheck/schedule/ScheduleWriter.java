@@ -15,7 +15,11 @@ public final class ScheduleWriter {
     add(lines, "copies ", conditions.lanes(), 1);
     add(lines, "page-size ", conditions.pageSize(), 0);
     add(lines, "failing-call ", conditions.failingCall(), 0);
-    add(lines, "signals ", conditions.signals(), Conditions.UNSTEPPED);
+    if (conditions.signals() == Conditions.EVERY_INSTRUCTION) {
+      lines.add("signals " + ScheduleParser.ALL_SIGNALS);
+    } else {
+      add(lines, "signals ", conditions.signals(), Conditions.UNSTEPPED);
+    }
     for (int coroutine : schedule.coroutines()) {
       Stack stack = schedule.stackOf(coroutine);
       List<String> words = new ArrayList<>();
