@@ -27,4 +27,20 @@
       <artifactId>junit-jupiter-api</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Defaults for the checks on swco; -D on the command line overrides each. -->
+          <systemPropertyVariables>
+            <subject>swco</subject>
+            <arch>all</arch>
+            <seed>1</seed>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

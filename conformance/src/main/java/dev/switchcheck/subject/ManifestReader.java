@@ -42,8 +42,9 @@ public record ManifestReader(Collection<String> checkIds) {
   private static final Pattern NAME = Pattern.compile("\\P{Cc}{1,100}");
 
   public Manifest read(Path file) {
-    TomlParseResult toml = Toml.parse(TextFiles.read(file));
-    Section top = new Section(file, toml);
+    String text = TextFiles.read(file);
+    TomlParseResult toml = Toml.parse(text);
+    Section top = new Section(file, text.lines().toList(), toml);
     if (toml.hasErrors()) {
       TomlParseError error = toml.errors().get(0);
       throw top.refuse(error.position().line(), "not valid TOML: " + error.getMessage());

@@ -12,7 +12,7 @@ import org.tomlj.TomlPosition;
 import org.tomlj.TomlTable;
 
 /** One table of a manifest, whose values are read by type and refused with file and line. */
-record Section(Path file, TomlTable table) {
+record Section(Path file, List<String> lines, TomlTable table) {
   /** A string and the line that it stands on. */
   record Entry(String text, int line) {}
 
@@ -51,7 +51,7 @@ record Section(Path file, TomlTable table) {
 
   Optional<Section> section(String key) {
     return value(key, TomlTable.class, "a table, as in [" + key + "]")
-        .map(inner -> new Section(file, inner));
+        .map(inner -> new Section(file, lines, inner));
   }
 
   List<Entry> entries(String key) {
@@ -59,7 +59,7 @@ record Section(Path file, TomlTable table) {
     List<Entry> entries = new ArrayList<>();
     Optional<TomlArray> array = value(key, TomlArray.class, description);
     for (int i = 0; array.isPresent() && i < array.get().size(); i++) {
-      int line = array.get().inputPositionOf(i).line();
+      int line = lineOfValue(array.get().inputPositionOf(i));
       if (!(array.get().get(i) instanceof String text)) {
         throw refuse(line, "\"" + key + "\" must be " + description);
       }
@@ -69,6 +69,17 @@ record Section(Path file, TomlTable table) {
       entries.add(new Entry(text, line));
     }
     return entries;
+  }
+
+  /** The parser counts the line breaks and comments before a list's value as part of it. */
+  private int lineOfValue(TomlPosition start) {
+    int line = start.line();
+    for (int skipped = start.column() - 1;
+        lines.get(line - 1).matches("(?s).{" + skipped + "}\\s*(#.*)?");
+        skipped = 0) {
+      line++;
+    }
+    return line;
   }
 
   /** A program, or a list of a program and its first arguments. */

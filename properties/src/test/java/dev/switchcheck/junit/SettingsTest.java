@@ -1,0 +1,36 @@
+package dev.switchcheck.junit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.switchcheck.run.Workshop;
+import dev.switchcheck.subject.Manifest;
+import org.junit.jupiter.api.Test;
+
+class SettingsTest {
+  private static Settings settings(String name, String value) {
+    java.util.Properties properties = new java.util.Properties();
+    properties.setProperty(name, value);
+    return new Settings(properties);
+  }
+
+  @Test
+  void readsArchitecturesByAnyOfTheirNames() {
+    Manifest swco = Workshop.open().subjects().find("swco");
+
+    assertThat(settings("arch", "ARM64, amd64").matrix(swco).cells())
+        .extracting(cell -> cell.arch().name())
+        .containsExactly("aarch64", "x86_64");
+  }
+
+  @Test
+  void takesTheSeedAsGiven() {
+    assertThat(settings("seed", "-42").effort().seed()).isEqualTo(-42);
+  }
+
+  @Test
+  void refusesWhatIsNoNumber() {
+    assertThatThrownBy(() -> settings("seed", "lucky").effort())
+        .hasMessage("-Dseed must be a whole number, not \"lucky\"");
+  }
+}
