@@ -26,6 +26,11 @@
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
     </dependency>
+    <dependency>
+      <!-- Or a dependent project would get jqwik's older platform, which Jupiter cannot run on. -->
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-engine</artifactId>
+    </dependency>
   </dependencies>
 
   <build>
