@@ -43,8 +43,12 @@ void sca_handle(int signal, void (*handler)(int, siginfo_t *, void *)) {
     sigaction(signal, &action, NULL);
 }
 
+/* QEMU, unlike Linux, takes an sp at the very bottom of a signal stack to be on it. Without the
+ * gap, that is also the top of whatever stack was mapped just below. */
 void sca_use_signal_stack(void *stack) {
-    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = SCA_SIGNAL_STACK_BYTES}, NULL);
+    const size_t gap = 64;
+    sigaltstack(&(stack_t){.ss_sp = (char *)stack + gap, .ss_size = SCA_SIGNAL_STACK_BYTES - gap},
+                NULL);
 }
 
 void sca_catch_crashes(void) {
