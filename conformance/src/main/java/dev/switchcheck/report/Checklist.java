@@ -30,7 +30,8 @@ public record Checklist(List<String> catalogue) {
           new Item("sp is lowered before a store and raised after a load", "signal.*"),
           new Item("The first frame ends both kinds of backtrace", "unwind.*"),
           new Item(
-              "The file has a stack note, landing pads and true property notes", "hardening.*"),
+              "The stack is not executable, and any landing pads and notes are right",
+              "hardening.*"),
           new Item("Nothing of the thread is kept in a context", "thread.*"));
 
   /** One list for each subject on each architecture. */
