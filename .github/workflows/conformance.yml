@@ -30,12 +30,14 @@ jobs:
       - run: >-
           ./switchcheck check swco --strict --opt O0,O2,O3-lto
           --arch ${{ matrix.arch }} --runner ${{ matrix.runner }} --compiler ${{ matrix.compiler }}
-      - if: failure()
+      - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4
         with:
-          name: failure-${{ matrix.host }}-${{ matrix.arch }}-${{ matrix.runner }}-${{ matrix.compiler }}
+          name: part-${{ matrix.host }}-${{ matrix.arch }}-${{ matrix.runner }}-${{ matrix.compiler }}
           path: switchcheck-out
+          overwrite: true
 
+  # swco's context API and its portable back ends.
   shard:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
@@ -48,17 +50,18 @@ jobs:
       - uses: ./.github/actions/set-up
       # The shards are parts of one run, so they share a seed.
       - run: >-
-          ./switchcheck check swco --strict --arch all --compiler gcc,clang --runner container
+          ./switchcheck check swco-context swco-setjmp swco-ucontext
+          --arch all --compiler gcc,clang --runner container
           --seed ${{ github.run_id }} --shard ${{ matrix.shard }}/${{ strategy.job-total }}
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4
         with:
-          name: shard-${{ matrix.shard }}
+          name: part-shard-${{ matrix.shard }}
           path: switchcheck-out
           overwrite: true
 
   report:
-    needs: shard
+    needs: [matrix, shard]
     if: ${{ !cancelled() }}
     runs-on: ubuntu-24.04
     timeout-minutes: 15
@@ -67,9 +70,9 @@ jobs:
       - uses: ./.github/actions/set-up
       - uses: actions/download-artifact@v4
         with:
-          pattern: shard-*
-          path: shards
-      - run: ./switchcheck report shards/* --out merged
+          pattern: part-*
+          path: parts
+      - run: ./switchcheck report parts/* --out merged
       - if: ${{ !cancelled() && hashFiles('merged/summary.md') != '' }}
         run: cat merged/summary.md >> "$GITHUB_STEP_SUMMARY"
       - if: ${{ !cancelled() }}
@@ -78,3 +81,6 @@ jobs:
           name: report
           path: merged
           overwrite: true
+      # `report` knows when a shard is missing, but not when a cell of the matrix is.
+      - if: needs.matrix.result != 'success'
+        run: echo "::error::A job of the matrix did not succeed." && exit 1

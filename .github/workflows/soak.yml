@@ -21,8 +21,11 @@ jobs:
         with:
           tools: true
       - run: ./switchcheck check swco --strict --runner local --arch ${{ matrix.arch }} --for 30m
+      - if: ${{ !cancelled() && hashFiles('switchcheck-out/summary.md') != '' }}
+        run: cat switchcheck-out/summary.md >> "$GITHUB_STEP_SUMMARY"
       - if: failure()
         uses: actions/upload-artifact@v4
         with:
           name: soak-${{ matrix.host }}
           path: switchcheck-out
+          overwrite: true

@@ -54,7 +54,7 @@ enum Measure {
   /** Why a context adapter's figure is not quite like a coroutine adapter's, if it is not. */
   String noteForContexts() {
     return switch (workload) {
-      case SWITCHES -> "";
+      case SWITCHES -> tasks > 1 ? "a page for each context" : "";
       case LIVES -> "allocates no stack";
       case MEMORY -> "on the harness's stacks";
     };

@@ -1,0 +1,121 @@
+package dev.switchcheck.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.switchcheck.report.Result;
+import dev.switchcheck.report.Status;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Real runs: their shards merge, and what their reports advise works. */
+class ReportedRunsTest {
+  private static final String CHECKS =
+      "--checks=schedule.order,schedule.argument,registers.integer,stack.contents";
+
+  @TempDir private Path folder;
+
+  private Invocation check(Path subject, String out, String... options) {
+    return Invocation.of(
+        Stream.concat(
+                Stream.of("check", subject, "--seed=1", "--tries=20", "--out", folder.resolve(out)),
+                Stream.of(options))
+            .toArray());
+  }
+
+  private Invocation merge() {
+    return Invocation.of(
+        "report", folder.resolve("1"), folder.resolve("2"), "--out", folder.resolve("all/merged"));
+  }
+
+  private List<String> verdicts(String out) throws IOException {
+    return Invocation.results(folder.resolve(out)).stream()
+        .map(result -> result.check() + " " + result.status() + " " + result.tries())
+        .toList();
+  }
+
+  @Test
+  void shardsMergeIntoTheWholeRunAndItsFailuresReplay() throws IOException {
+    Path subject = Moody.subject(folder, "deaf", false);
+    assertThat(check(subject, "whole", CHECKS).status()).isEqualTo(1);
+    check(subject, "1", CHECKS, "--shard=1/2");
+    check(subject, "2", CHECKS, "--shard=2/2");
+    assertThat(verdicts("1")).isNotEmpty();
+    assertThat(verdicts("2")).isNotEmpty();
+    assertThat(merge().status()).isEqualTo(1);
+    assertThat(verdicts("all/merged")).isEqualTo(verdicts("whole"));
+    Path merged = folder.resolve("all/merged");
+    Result failed =
+        Invocation.results(merged).stream()
+            .filter(result -> result.replay() != null)
+            .findFirst()
+            .orElseThrow();
+    Invocation replay = Invocation.of("replay", merged.resolve(String.valueOf(failed.replay())));
+    assertThat(replay.status()).as("%s", replay).isEqualTo(1);
+  }
+
+  @Test
+  void shardsMustAgreeOnOptionsAndSourcesButNotOnSeeds() throws IOException {
+    Path subject = Moody.subject(folder, "calm", false);
+    String one = "--checks=schedule.argument";
+    check(subject, "1", one, "--shard=1/2");
+    assertThat(check(subject, "2", one, "--shard=2/2", "--seed=2").status()).isZero();
+    assertThat(merge().status()).isZero();
+    check(subject, "2", one, "--shard=2/2", "--strict");
+    assertThat(merge().err()).contains("of a different run");
+    Moody.append(subject.resolveSibling("moody.c"), "int mended;\n");
+    check(subject, "2", one, "--shard=2/2");
+    assertThat(merge().err()).contains("of a different run");
+  }
+
+  /** The subject has no guards, and passes the stack checks. */
+  @ParameterizedTest
+  @CsvSource({
+    "'*.size', '*.size', 0",
+    "'*.contents', '*.contents', 1",
+    "schedule.*, 'schedule.*,stack.size', 1"
+  })
+  void aKnownFailureIsJudgedWholeAcrossShards(String entry, String checks, int status)
+      throws IOException {
+    Path subject = Moody.subject(folder, "calm", false);
+    Moody.append(subject, "[known-failures]\n\"" + entry + "\" = \"once\"\n");
+    check(subject, "1", "--checks=" + checks, "--shard=1/2");
+    check(subject, "2", "--checks=" + checks, "--shard=2/2");
+    Invocation merged = merge();
+    assertThat(merged.status()).as("%s", merged).isEqualTo(status);
+    assertThat(merged.out())
+        .contains(status == 0 ? "1 known-failure" : "this passes now: remove \"" + entry);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void thePrintedEntriesAcceptTheRun(boolean sharedStacks) throws IOException {
+    Path subject = Moody.subject(folder, sharedStacks ? "calm" : "deaf", sharedStacks);
+    String checks = CHECKS + ",shared-stack.contents";
+    Invocation red = check(subject, "out", checks);
+    assertThat(red.status()).as("%s", red).isEqualTo(1);
+    int start = red.out().indexOf("# To accept");
+    Moody.append(subject, red.out().substring(start, red.out().indexOf("\n\n", start)));
+    Invocation accepted = check(subject, "out", checks);
+    assertThat(accepted.status()).as("%s", accepted).isZero();
+    assertThat(Invocation.results(folder.resolve("out")))
+        .extracting(Result::status)
+        .contains(Status.KNOWN_FAILURE);
+  }
+
+  @Test
+  void aRefusedRunLeavesNoEarlierVerdict() throws IOException {
+    Path subject = Moody.subject(folder, "calm", false);
+    assertThat(check(subject, "out", "--checks=schedule.argument").status()).isZero();
+    assertThat(folder.resolve("out")).isNotEmptyDirectory();
+    Moody.append(subject, "not TOML");
+    assertThat(check(subject, "out").status()).isEqualTo(2);
+    assertThat(folder.resolve("out")).isEmptyDirectory();
+  }
+}
