@@ -1,0 +1,178 @@
+package dev.switchcheck.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.abort;
+
+import dev.switchcheck.arch.Architectures;
+import dev.switchcheck.build.Builder;
+import dev.switchcheck.build.Cell;
+import dev.switchcheck.build.Compiler;
+import dev.switchcheck.build.Optimisation;
+import dev.switchcheck.build.Toolchain;
+import dev.switchcheck.build.Variant;
+import dev.switchcheck.report.Result;
+import dev.switchcheck.report.Status;
+import dev.switchcheck.run.RunnerChoice;
+import dev.switchcheck.run.Runners;
+import dev.switchcheck.run.Workshop;
+import dev.switchcheck.runner.Completed;
+import dev.switchcheck.runner.Runner;
+import dev.switchcheck.runner.Shell;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Keeps docs/third-party.md true: the verdicts, and the programs that confirm them. */
+class ThirdPartyTest {
+  private static final Path FINDINGS = Invocation.CHECKOUT.resolve("docs/findings");
+  private static final Duration PATIENCE = Duration.ofMinutes(5);
+
+  /** Each program, by the check whose verdict it confirms. */
+  private static final Map<String, String> PROGRAMS =
+      Map.of(
+          "fp.isolation", "rounding.cc",
+          "guard.private", "overflow.cc",
+          "unwind.frame-pointers", "frame_chain.cc",
+          "unwind.exceptions", "exceptions.cc",
+          "hardening.bti", "landing_pad.cc",
+          "thread.migration", "migration.cc");
+
+  private static final List<String> MUST_PASS =
+      List.of(
+          "schedule.order",
+          "registers.integer",
+          "alignment.entry",
+          "stack.contents",
+          "signal.switch");
+
+  @TempDir Path out;
+
+  @ParameterizedTest(name = "{0} on {2}")
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          ucontext      | UCONTEXT | x86_64  | unwind.frame-pointers unwind.exceptions
+          ucontext      | UCONTEXT | aarch64 | unwind.exceptions
+          ucontext      | UCONTEXT | riscv64 | unwind.exceptions
+          boost-context | BOOST    | x86_64  | unwind.frame-pointers unwind.exceptions
+          boost-context | BOOST    | aarch64 | fp.isolation unwind.frame-pointers unwind.exceptions hardening.bti
+          libpcl        | PCL      | x86_64  | guard.private unwind.frame-pointers unwind.exceptions thread.migration
+          libpcl        | PCL      | aarch64 | guard.private unwind.exceptions hardening.bti thread.migration
+          """)
+  void verdictsHoldWithAndWithoutTheHarness(
+      String subject, String macro, String arch, String warnings) throws IOException {
+    Workshop workshop = Workshop.open();
+    try (Runners runners = workshop.runners(RunnerChoice.CONTAINER, System.err::println)) {
+      requireEngine(runners);
+      if (subject.equals("libpcl")) {
+        requireDebian12(runners.builderFor(cell(workshop, "ucontext", arch)).runner());
+      }
+
+      Map<String, Status> verdicts = check(subject, arch);
+
+      assertThat(MUST_PASS).allSatisfy(id -> assertThat(verdicts).containsEntry(id, Status.PASS));
+      assertThat(verdicts.keySet().stream().filter(id -> verdicts.get(id) == Status.WARN))
+          .containsExactlyInAnyOrder(warnings.split(" "));
+      Cell cell = cell(workshop, subject, arch);
+      for (String id : warnings.split(" ")) {
+        Completed run = confirm(runners.builderFor(cell), cell, macro, PROGRAMS.get(id));
+        assertThat(run.output()).as(id).contains("FOUND: ");
+        assertThat(run.status()).as(id).isEqualTo(1);
+      }
+    }
+  }
+
+  @Test
+  void theProgramsFindNothingWhereTheHarnessFindsNothing() {
+    Workshop workshop = Workshop.open();
+    try (Runners runners = workshop.runners(RunnerChoice.CONTAINER, System.err::println)) {
+      requireEngine(runners);
+      Cell cell = cell(workshop, "ucontext", "aarch64");
+      for (String program : List.of("rounding.cc", "frame_chain.cc", "migration.cc")) {
+        Completed run = confirm(runners.builderFor(cell), cell, "UCONTEXT", program);
+        assertThat(run.output()).as(program).contains("not found: ");
+        assertThat(run.status()).as(program).isZero();
+      }
+    }
+  }
+
+  private static void requireEngine(Runners runners) {
+    runners
+        .engineProblem()
+        .ifPresent(
+            problem -> {
+              assertThat(System.getProperty("runner")).as(problem).isNotEqualTo("container");
+              skip(problem);
+            });
+  }
+
+  private static void requireDebian12(Runner container) {
+    if (!container.run("cat /etc/os-release", PATIENCE).output().contains("bookworm")) {
+      skip("libpcl1-dev is in Debian 12 only, and the container image is another release");
+    }
+  }
+
+  private static void skip(String reason) {
+    System.err.println("Third-party test skipped: " + reason);
+    abort(reason);
+  }
+
+  private static Cell cell(Workshop workshop, String subject, String arch) {
+    return new Cell(
+        workshop.subjects().find(subject),
+        Architectures.named(arch),
+        Compiler.GCC,
+        Optimisation.O2,
+        false);
+  }
+
+  private Map<String, Status> check(String subject, String arch) throws IOException {
+    String checks = String.join(",", MUST_PASS) + "," + String.join(",", PROGRAMS.keySet());
+    Invocation run =
+        Invocation.of(
+            "check",
+            subject,
+            "--arch",
+            arch,
+            "--runner",
+            "container",
+            "--checks",
+            checks,
+            "--tries",
+            2,
+            "--seed",
+            1,
+            "--out",
+            out);
+    assertThat(run.status()).as(run.out() + run.err()).isZero();
+    List<Result> results = Invocation.results(out);
+    assertThat(results).extracting(Result::runner).containsOnly("container");
+    return results.stream().collect(Collectors.toMap(Result::check, Result::status));
+  }
+
+  /** Builds and runs a program as the docs say to. */
+  private static Completed confirm(Builder builder, Cell cell, String macro, String program) {
+    Toolchain toolchain = builder.toolchain(cell);
+    Path source = FINDINGS.resolve(program);
+    builder.runner().send(List.of(source, FINDINGS.resolve("library.h")));
+    List<String> build = new ArrayList<>(toolchain.cxx());
+    build.addAll(
+        List.of("-Wall", "-Wextra", "-Werror", "-O1", "-fno-omit-frame-pointer", "-D" + macro));
+    build.addAll(List.of(source.toString(), "-o", "/tmp/finding"));
+    build.addAll(cell.port().ldflags());
+    if (program.equals("landing_pad.cc")) {
+      build.add("-mbranch-protection=bti");
+    }
+    String emulator = Shell.join(builder.build(cell, Variant.PLAIN).emulator());
+    return builder.runner().run(Shell.join(build) + " && " + emulator + " /tmp/finding", PATIENCE);
+  }
+}

@@ -1,0 +1,35 @@
+// guard.private, and with it the other guard checks
+#include "library.h"
+
+#include <csignal>
+
+static const char *const finding = "an overflow wrote to another heap block without a fault";
+static volatile char *neighbours_last_byte;
+
+static void recurse(int depth) {
+    volatile char frame[256];
+    for (volatile char &byte : frame) {
+        byte = 1;
+    }
+    if (*neighbours_last_byte != 0 || depth * sizeof frame > 2 * stack_bytes) {
+        conclude(*neighbours_last_byte != 0, finding);
+    }
+    if (frame[0] == 1) {
+        recurse(depth + 1);
+    }
+    frame[0] = 0;
+}
+
+int main() {
+    static char handler_stack[1 << 16];
+    stack_t stack{handler_stack, 0, sizeof handler_stack};
+    sigaltstack(&stack, nullptr);
+    struct sigaction action{};
+    action.sa_handler = [](int) { conclude(false, finding); };
+    action.sa_flags = SA_ONSTACK;
+    sigaction(SIGSEGV, &action, nullptr);
+
+    neighbours_last_byte = static_cast<char *>(std::calloc(1, stack_bytes)) + stack_bytes - 1;
+    create([] { recurse(0); });
+    resume();
+}
