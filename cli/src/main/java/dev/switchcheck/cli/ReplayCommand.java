@@ -20,6 +20,7 @@ import dev.switchcheck.run.RunnerChoice;
 import dev.switchcheck.run.Runners;
 import dev.switchcheck.run.Workshop;
 import dev.switchcheck.schedule.Abilities;
+import dev.switchcheck.schedule.Schedule;
 import dev.switchcheck.subject.Manifest;
 import dev.switchcheck.subject.Subjects;
 import java.io.PrintWriter;
@@ -79,9 +80,9 @@ final class ReplayCommand implements Callable<Integer> {
     PrintWriter out = spec.commandLine().getOut();
     ReplayFile file = ReplayFile.read(path, Catalog.IDS);
     Check check = Catalog.named(file.check());
-    if (check.procedure().trialsOn(file.arch()).isPresent()) {
-      file.schedule(Abilities.ALL); // A typo should not wait for a build.
-    }
+    // Read now, so that a typo does not wait for a build.
+    Optional<Schedule> schedule =
+        check.procedure().trialsOn(file.arch()).map(any -> file.schedule(Abilities.ALL));
     if (program != null && !program.toString().endsWith(".c")) {
       throw new Problem("--emit-c takes the name of a C file, such as fault.c, not " + program);
     }
@@ -114,6 +115,10 @@ final class ReplayCommand implements Callable<Integer> {
                   + cell
                   + ".\n"
               : new TerminalReport(Path.of("")).explain(result));
+      if (result.status() == Status.PASS
+          && schedule.filter(saved -> saved.conditions().lanes() > 1).isPresent()) {
+        out.println("It was a race between threads, though, which need not show on every run.");
+      }
       out.flush();
       Supplier<Scene> scene = () -> Scene.of(check, file, cell, runners.builderFor(cell));
       if (program != null && result.status() == Status.PASS) {

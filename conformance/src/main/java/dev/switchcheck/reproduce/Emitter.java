@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -44,6 +45,7 @@ public record Emitter(Cache cache) {
       Commands commands = new Commands(scene, parts);
       Optional<String> shown = tryOut(source, commands);
       if (shown.isPresent()) {
+        requireHarmlessTraps(source);
         TextFiles.write(file, source.text(commands.script(file.toAbsolutePath().normalize())));
         return shown.get();
       }
@@ -59,6 +61,17 @@ public record Emitter(Cache cache) {
     return ending == Ending.Kind.OUT_OF_MEMORY || ending == Ending.Kind.FORKED
         ? Optional.of("the subject runs away, and the program would have no limit to stop it")
         : Optional.empty();
+  }
+
+  /** Traps are patched over the library's code, and would damage any constants kept there. */
+  private void requireHarmlessTraps(Source source) {
+    Scene scene = source.scene();
+    Set<Part> control = EnumSet.copyOf(source.parts());
+    if (control.removeAll(Set.of(Part.SIGNAL_FRAMES, Part.LEGAL_SP))
+        && tryOut(new Source(scene, "", control), new Commands(scene, control)).isPresent()) {
+      throw refusal(
+          scene, "the program fails for another reason too; try another check's replay file");
+    }
   }
 
   /** Builds and runs the program where the cell runs. Gives its report, if it fails. */
