@@ -27,9 +27,13 @@ void sca_fill(word start, size_t bytes, word junk) {
     memset((void *)start, (unsigned char)junk, bytes);
 }
 
-void sca_report_damage(enum sca_damage damage, struct sca_region region, word address) {
+void sca_record_damage(enum sca_damage damage, struct sca_region region, word address) {
     SCA_RECORD(SCA_DAMAGED, 0, sca_mailbox->summary.step, damage, region.origin, region.start,
                region.size, address);
+}
+
+void sca_report_damage(enum sca_damage damage, struct sca_region region, word address) {
+    sca_record_damage(damage, region, address);
     sca_end(SCA_STOPPED);
 }
 

@@ -19,6 +19,8 @@ enum {
 struct block {
     struct sca_region region;
     void *base;
+    size_t fence_above;
+    size_t own_pages_bytes; /* if it shares no page, and can be made inaccessible once freed */
     enum { UNUSED, LIVE, FREED } state;
     bool has_protected_pages;
     struct block *next; /* in its bucket, or among the unused */
@@ -46,18 +48,34 @@ static void dirty(struct sca_region region, word junk) {
     }
 }
 
-static void check_block(const struct block *block) {
+static void check_block(const struct block *block, size_t reach) {
     struct sca_region region = block->region;
     word end = region.start + region.size;
     sca_expect(region.start - SCA_FENCE_BYTES, SCA_FENCE_BYTES, SCA_JUNK_FENCE, SCA_BELOW, region);
-    sca_expect(end, SCA_FENCE_BYTES, SCA_JUNK_FENCE, SCA_ABOVE, region);
+    sca_expect(end, reach < block->fence_above ? reach : block->fence_above, SCA_JUNK_FENCE,
+               SCA_ABOVE, region);
+}
+
+/* Poison alone can hide a read: a freed record may well seem to say "nothing to save". */
+static void protect_own_pages(const struct block *block, int protection) {
+    if (block->own_pages_bytes != 0) {
+        syscall(SYS_mprotect, block->base, block->own_pages_bytes, protection);
+    }
+}
+
+static bool watches_creation(enum sca_watch watch) {
+    return sca_current_origin == SCA_FROM_CREATION && (sca_memory_watch & watch) != 0;
 }
 
 void *sca_allocate(size_t size, size_t alignment, size_t offset) {
     size_t lead = (alignment > SCA_FENCE_BYTES ? alignment : SCA_FENCE_BYTES) + offset;
+    size_t above = watches_creation(SCA_WATCH_BOUNDS) ? SCA_WIDE_FENCE_BYTES : SCA_FENCE_BYTES;
+    bool own_pages = watches_creation(SCA_WATCH_MEMORY);
+    size_t unit = own_pages ? sca_page_size() : 1;
+    size_t total = (lead + size + above + unit - 1) & ~(unit - 1);
     sca_lock_memory();
     void *base =
-        size < SIZE_MAX / 2 ? __libc_memalign(alignment, lead + size + SCA_FENCE_BYTES) : NULL;
+        size < SIZE_MAX / 2 ? __libc_memalign(alignment > unit ? alignment : unit, total) : NULL;
     if (base == NULL) {
         sca_unlock_memory();
         errno = ENOMEM;
@@ -69,11 +87,12 @@ void *sca_allocate(size_t size, size_t alignment, size_t offset) {
     struct block *block = unused != NULL ? unused : blocks_end++;
     unused = block->next;
     struct sca_region region = {(word)base + lead, size, sca_current_origin};
-    *block = (struct block){region, base, LIVE, false, *bucket_of(region.start)};
+    *block = (struct block){
+        region, base, above, own_pages ? total : 0, LIVE, false, *bucket_of(region.start)};
     *bucket_of(region.start) = block;
     live_bytes += size;
     sca_fill(region.start - SCA_FENCE_BYTES, SCA_FENCE_BYTES, SCA_JUNK_FENCE);
-    sca_fill(region.start + size, SCA_FENCE_BYTES, SCA_JUNK_FENCE);
+    sca_fill(region.start + size, above, SCA_JUNK_FENCE);
     dirty(region, SCA_JUNK_UNWRITTEN);
     sca_unlock_memory();
     return (void *)region.start;
@@ -103,8 +122,9 @@ void free(void *memory) {
         syscall(SYS_mprotect, first_page, block->region.start + block->region.size - first_page,
                 PROT_READ | PROT_WRITE);
     }
-    check_block(block);
+    check_block(block, SCA_WIDE_FENCE_BYTES);
     dirty(block->region, SCA_JUNK_FREED);
+    protect_own_pages(block, PROT_NONE);
     block->state = FREED;
     live_bytes -= block->region.size;
     sca_unlock_memory();
@@ -122,6 +142,7 @@ void sca_release_freed(void) {
     for (struct block *block = blocks; block < blocks_end; block++) {
         if (block->state == FREED) {
             struct sca_region region = block->region;
+            protect_own_pages(block, PROT_READ | PROT_WRITE);
             sca_expect(region.start, dirty_bytes(region), SCA_JUNK_FREED, SCA_AFTER_FREE, region);
             __libc_free(block->base);
             *block = (struct block){.state = UNUSED, .next = unused};
@@ -131,10 +152,18 @@ void sca_release_freed(void) {
     sca_unlock_memory();
 }
 
-void sca_check_heap(void) {
+void sca_explain_fault(word address) {
+    for (const struct block *block = blocks; block < blocks_end; block++) {
+        if (block->state == FREED && sca_contains(block->region, address)) {
+            sca_record_damage(SCA_AFTER_FREE, block->region, address);
+        }
+    }
+}
+
+void sca_check_heap(size_t reach) {
     for (const struct block *block = blocks; block < blocks_end; block++) {
         if (block->state == LIVE) {
-            check_block(block);
+            check_block(block, reach);
         }
     }
 }

@@ -47,8 +47,8 @@ SCA_NOINLINE static void descend(struct sca_session *session, word level) {
 
 static void check_memory(const struct sca_session *session) {
     if (sca_watches(session, SCA_WATCH_MEMORY) || sca_watches(session, SCA_WATCH_BOUNDS)) {
-        sca_check_heap();
-        sca_check_mappings();
+        sca_check_heap(SCA_FENCE_BYTES);
+        sca_check_mappings(SCA_FENCE_BYTES);
     }
 }
 
@@ -57,6 +57,9 @@ void sca_interpret(struct sca_session *session, word self) {
          check_memory(session)) {
         session->step++;
         const struct sca_step *step = sca_step_of(session);
+        if (session->lane != 0 && step->operation <= SCA_FINISH) {
+            sca_await_interruption(session->lane);
+        }
         if (sca_arch_control() != step->control) {
             sca_arch_set_control(step->control);
         }

@@ -80,10 +80,10 @@ static void remember(struct mapping mapping) {
     mappings[mapping_count++] = mapping;
 }
 
-static void check_fence(const struct mapping *mapping) {
+static void check_fence(const struct mapping *mapping, size_t reach) {
     if (mapping->fence_bytes != 0) {
-        sca_expect(mapping->region.start + mapping->region.size, SCA_FENCE_BYTES, SCA_JUNK_FENCE,
-                   SCA_ABOVE, mapping->region);
+        sca_expect(mapping->region.start + mapping->region.size, reach, SCA_JUNK_FENCE, SCA_ABOVE,
+                   mapping->region);
     }
 }
 
@@ -102,7 +102,7 @@ static void forget(word start, word end) {
         if (end < old_end) {
             remember((struct mapping){{end, old_end - end, old.region.origin}, old.fence_bytes});
         } else if (old.fence_bytes != 0) {
-            check_fence(&old);
+            check_fence(&old, SCA_WIDE_FENCE_BYTES);
             syscall(SYS_munmap, old_end, old.fence_bytes);
         }
     }
@@ -137,7 +137,7 @@ static long map_anywhere(word size, int protection, int flags) {
     }
     if (fence != 0) {
         syscall(SYS_mprotect, start + size, fence, PROT_READ | PROT_WRITE);
-        sca_fill(start + size, SCA_FENCE_BYTES, SCA_JUNK_FENCE);
+        sca_fill(start + size, SCA_WIDE_FENCE_BYTES, SCA_JUNK_FENCE);
     }
     remember((struct mapping){{start, size, sca_current_origin}, fence});
     return (long)start;
@@ -197,6 +197,9 @@ static int change_pages(long call, void *address, size_t size, int how) {
     if (must_fail() || is_misaligned(address)) {
         return -1;
     }
+    if (size == 0) {
+        return 0; /* As Linux does; QEMU 7.2 refuses. */
+    }
     sca_lock_memory();
     sca_note_protected((word)address);
     long result = syscall(call, address, whole_pages(size), how);
@@ -221,9 +224,9 @@ struct sca_region sca_mapping_at(word address) {
     return (struct sca_region){0};
 }
 
-void sca_check_mappings(void) {
+void sca_check_mappings(size_t reach) {
     for (size_t i = 0; i < mapping_count; i++) {
-        check_fence(&mappings[i]);
+        check_fence(&mappings[i], reach);
     }
 }
 

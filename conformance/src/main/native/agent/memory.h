@@ -5,7 +5,8 @@
 
 #include "program.h"
 
-enum { SCA_FENCE_BYTES = 128 };
+/* Above what a creation allocated lies a wide fence, too slow to read whole at every step. */
+enum { SCA_FENCE_BYTES = 128, SCA_WIDE_FENCE_BYTES = 4096 };
 
 /* The orders are those of Observation.Damaged in the harness. */
 enum sca_damage { SCA_ABOVE, SCA_BELOW, SCA_AFTER_FREE, SCA_BAD_FREE, SCA_NO_SIGNAL_ROOM };
@@ -29,6 +30,7 @@ void sca_fill(word start, size_t bytes, word junk);
 /* Ends the schedule if, while memory is watched, the bytes no longer hold `junk`. */
 void sca_expect(word start, size_t bytes, word junk, enum sca_damage damage,
                 struct sca_region region);
+void sca_record_damage(enum sca_damage damage, struct sca_region region, word address);
 _Noreturn void sca_report_damage(enum sca_damage damage, struct sca_region region, word address);
 
 /* heap.c */
@@ -36,7 +38,7 @@ void *sca_allocate(size_t size, size_t alignment, size_t offset);
 struct sca_region sca_block_at(word address);
 void sca_note_protected(word address);
 bool sca_heap_holds_copy(const volatile word *original, const word *words, size_t count);
-void sca_check_heap(void);
+void sca_check_heap(size_t reach);
 void sca_release_freed(void);
 word sca_heap_bytes(void);
 
@@ -44,7 +46,7 @@ word sca_heap_bytes(void);
 void sca_simulate(const struct sca_program *program);
 size_t sca_page_size(void);
 struct sca_region sca_mapping_at(word address);
-void sca_check_mappings(void);
+void sca_check_mappings(size_t reach);
 word sca_mapped_bytes(void);
 bool sca_call_was_failed(void);
 

@@ -51,6 +51,17 @@ void sca_arch_arm_step(ucontext_t *context);
 void sca_arch_disarm_step(ucontext_t *context);
 /* Whether the interrupted instruction may run with the sp that it has. */
 bool sca_arch_sp_is_legal(const ucontext_t *context);
+/* The register that holds the second argument of a system call. */
+word *sca_arch_second_argument(ucontext_t *context);
+/* Whether the interrupted instruction makes this system call. */
+bool sca_arch_calls_kernel(const ucontext_t *context, word number);
+
+/* What a function owes its caller, if the interrupted instruction is the function's first. */
+struct sca_promise {
+    word pc, sp;
+    word integers[SCA_INTEGERS];
+};
+struct sca_promise sca_arch_promise(const ucontext_t *context);
 
 /* For a CPU with no trap flag: patches `trap` over each address, until they are removed. */
 void sca_place_breakpoints(const word *addresses, size_t count, const void *trap, size_t bytes);

@@ -34,6 +34,7 @@ enum sca_watch {
     SCA_WATCH_WORKLOAD = 1 << 6,
     SCA_WATCH_EXCEPTIONS = 1 << 7,
     SCA_WATCH_GUARD_SIZE = 1 << 8,
+    SCA_WATCH_CALLS = 1 << 9, /* those inside a switch, while it is stepped */
 };
 
 struct sca_step {
@@ -74,6 +75,7 @@ enum sca_record_kind {
     SCA_CAUGHT,
     SCA_STEPPED,
     SCA_ENDED,
+    SCA_CLOBBERED,
 };
 
 /* Slots of one actor at one step. Values.java names them. */

@@ -84,6 +84,22 @@ void sca_walk_stack(struct sca_session *session);
 void sca_start_stepping(const struct sca_session *session);
 void sca_report_stepping(const struct sca_session *session);
 
+/* masks.c */
+void sca_unblock_traps(void);
+void sca_keep_traps_unblocked(ucontext_t *context);
+bool sca_blocks_signals(const ucontext_t *context);
+
+/* calls.c */
+void sca_follow_calls(const struct sca_session *session, const ucontext_t *context);
+
+/* interleave.c */
+void sca_prepare_interleaving(const struct sca_program *program);
+void sca_begin_interleaving(void); /* returns once the other lanes wait */
+void sca_end_interleaving(void);
+bool sca_is_interleaving(void);
+void sca_await_interruption(unsigned lane);
+bool sca_let_others_switch(void); /* returns whether the interleaving goes on */
+
 /* workload.c, which is compiled with the subject */
 void sca_workload_switch(struct sca_session *session);
 

@@ -9,7 +9,7 @@
 enum { MOST_INSTRUCTIONS = 100000 };
 
 static volatile enum { IDLE, STEPPING, PAUSED } state;
-static word signal_limit;
+static const struct sca_session *stepped;
 static struct {
     word instructions, illegal_pc, illegal_sp;
 } seen;
@@ -38,6 +38,7 @@ SCA_SIGNAL_HANDLER static void on_trap(int signal, siginfo_t *info, void *contex
     (void)info;
     sca_arch_enter_handler();
     sca_arch_disarm_step(context);
+    sca_keep_traps_unblocked(context);
     word pc = sca_arch_pc(context);
     if (state == PAUSED) {
         return;
@@ -52,8 +53,19 @@ SCA_SIGNAL_HANDLER static void on_trap(int signal, siginfo_t *info, void *contex
         seen.illegal_pc = pc;
         seen.illegal_sp = sca_arch_sp(context);
     }
-    if (sca_mailbox->summary.interruptions < signal_limit) {
+    if (sca_mailbox->summary.interruptions < stepped->program->signals &&
+        !sca_blocks_signals(context)) {
         push_signal_frame(pc, sca_arch_sp(context));
+    }
+    if (sca_watches(stepped, SCA_WATCH_CALLS)) {
+        sca_follow_calls(stepped, context);
+    }
+    if (stepped->program->lanes > 1) {
+        state = IDLE; /* The other lanes are not stepped. */
+        if (!sca_let_others_switch()) {
+            return;
+        }
+        state = STEPPING;
     }
     sca_arch_arm_step(context);
 }
@@ -64,15 +76,17 @@ static void trap_now(void) {
 }
 
 void sca_start_stepping(const struct sca_session *session) {
-    if (session->program->signals != SCA_NONE) {
-        signal_limit = session->program->signals;
+    if (session->program->lanes > 1 ? session->lane == 0 && sca_is_interleaving()
+                                    : session->program->signals != SCA_NONE) {
+        stepped = session;
+        sca_unblock_traps();
         sca_handle(SIGTRAP, on_trap);
         trap_now();
     }
 }
 
 void sca_report_stepping(const struct sca_session *session) {
-    if (session->program->signals != SCA_NONE) {
+    if (session->program->signals != SCA_NONE && session->program->lanes == 1) {
         SCA_OBSERVE(session, SCA_STEPPED, seen.instructions, seen.instructions < MOST_INSTRUCTIONS,
                     seen.illegal_pc, seen.illegal_sp);
         seen.instructions = seen.illegal_pc = 0;

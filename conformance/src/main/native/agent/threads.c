@@ -29,6 +29,20 @@ static void give_turn(struct sca_session *session, word thread) {
     sem_post(&session->threads[thread].turn);
 }
 
+static void begin_session(const struct sca_program *program, unsigned lane) {
+    struct sca_session *session = &sessions[lane];
+    memset(session, 0, offsetof(struct sca_session, actors));
+    session->program = program;
+    session->lane = lane;
+    session->salt = program->salt + ((word)lane << 56);
+    session->step = SCA_NONE;
+    session->actor_count = SCA_ROOTS;
+    session->threads[0].started = true;
+    for (size_t i = 0; i < SCA_ROOTS; i++) {
+        sem_init(&session->threads[i].turn, 0, 0);
+    }
+}
+
 static void run_root(struct sca_session *session, word id, void *context) {
     word control = sca_arch_control();
     struct sca_actor *root = &session->actors[id];
@@ -46,6 +60,10 @@ static void run_new_root(struct sca_session *session, word id) {
     sca_use_signal_stack(signal_stack);
     void *context = sca_begin_thread();
     run_root(session, id, context);
+    while (sca_is_interleaving()) {
+        begin_session(session->program, session->lane);
+        run_root(session, id, context);
+    }
     free(context);
     sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
 }
@@ -93,20 +111,6 @@ static void *run_lane(void *session) {
     return NULL;
 }
 
-static void begin_session(const struct sca_program *program, unsigned lane) {
-    struct sca_session *session = &sessions[lane];
-    memset(session, 0, offsetof(struct sca_session, actors));
-    session->program = program;
-    session->lane = lane;
-    session->salt = program->salt + ((word)lane << 56);
-    session->step = SCA_NONE;
-    session->actor_count = SCA_ROOTS;
-    session->threads[0].started = true;
-    for (size_t i = 0; i < SCA_ROOTS; i++) {
-        sem_init(&session->threads[i].turn, 0, 0);
-    }
-}
-
 void sca_prepare(const word *request) {
     const struct sca_program *program = (const struct sca_program *)request;
     /* Stacks come and go too fast to hand each back to the kernel. */
@@ -126,17 +130,24 @@ void sca_serve(const word *request) {
     }
     pthread_t lanes[SCA_LANES] = {0};
     pthread_barrier_init(&lanes_ready, NULL, (unsigned)program->lanes);
+    sca_prepare_interleaving(program);
     begin_session(program, 0);
     for (unsigned lane = 1; lane < program->lanes; lane++) {
         begin_session(program, lane);
         lanes[lane] = start_thread(run_lane, &sessions[lane]);
     }
     pthread_barrier_wait(&lanes_ready);
+    sca_begin_interleaving();
     run_root(&sessions[0], 0, main_context);
+    sca_end_interleaving();
     for (unsigned lane = 1; lane < program->lanes; lane++) {
         pthread_join(lanes[lane], NULL);
     }
     pthread_barrier_destroy(&lanes_ready);
+    if (sca_watches(&sessions[0], SCA_WATCH_BOUNDS)) {
+        sca_check_heap(SCA_WIDE_FENCE_BYTES);
+        sca_check_mappings(SCA_WIDE_FENCE_BYTES);
+    }
     sca_release_freed();
     SCA_OBSERVE(&sessions[0], SCA_ENDED, sca_heap_bytes(), sca_mapped_bytes());
 }

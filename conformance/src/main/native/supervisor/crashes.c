@@ -31,6 +31,9 @@ SCA_SIGNAL_HANDLER static void on_crash(int signal, siginfo_t *info, void *conte
         summary->code = (word)signal;
         summary->fault_address = info->si_code > 0 ? (word)info->si_addr : 0;
         summary->frames[0] = sca_arch_pc(context);
+        if (sca_explain_fault != NULL) {
+            sca_explain_fault(summary->fault_address);
+        }
         size_t count = 0;
         _Unwind_Backtrace(note_frame, &count);
     }

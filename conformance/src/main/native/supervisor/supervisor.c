@@ -32,6 +32,7 @@ static int retire_worker(void) {
         kill(worker, SIGKILL);
         waitpid(worker, &status, 0);
         worker = 0;
+        sca_kill_tagged();
     }
     return status;
 }
@@ -190,6 +191,7 @@ static bool fork_worker(const sigset_t *supervised) {
         syscall(SYS_close, private[i]);
     }
     sigprocmask(SIG_UNBLOCK, supervised, NULL);
+    sca_wear_tag();
     sca_worker_begin(supervisor);
     return true;
 }
@@ -233,6 +235,7 @@ __attribute__((constructor(101))) static void supervise(int argc, char **argv) {
         _exit(1);
     }
     syscall(SYS_fcntl, output[0], F_SETFL, O_NONBLOCK);
+    sca_choose_tag();
     greet();
     for (;;) {
         if (read_request(REQUESTS, &patience_ms)) {

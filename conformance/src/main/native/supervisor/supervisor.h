@@ -55,6 +55,8 @@ extern struct sca_mailbox *sca_mailbox;
 word sca_features(void);               /* runs in the supervisor: no call into the subject */
 void sca_prepare(const word *request); /* once, before the subject's constructors */
 void sca_serve(const word *request);   /* for each request */
+/* Optional: records what is known of the address at which the worker crashed. */
+__attribute__((weak)) void sca_explain_fault(word address);
 /* Optional: once, after all constructors. */
 __attribute__((weak)) void sca_constructed(void);
 
@@ -76,6 +78,12 @@ void sca_use_signal_stack(void *stack);
 void sca_handle(int signal, void (*handler)(int, siginfo_t *, void *));
 /* Runs `action`; if it faults, returns false with the address in `fault`. */
 bool sca_survives(void (*action)(void *), void *argument, word *fault);
+
+/* strays.c */
+void sca_choose_tag(void);
+void sca_wear_tag(void);
+/* Kills every process that descends from a worker, wherever it has gone. */
+void sca_kill_tagged(void);
 
 /* watchdog.c */
 enum { SCA_TICK_MS = 25 };

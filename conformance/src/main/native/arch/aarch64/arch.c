@@ -83,3 +83,21 @@ bool sca_arch_sp_is_legal(const ucontext_t *context) {
     return sca_arch_sp(context) % 16 == 0 || !accesses_memory ||
            base_register(instruction) != SP_OR_ZERO;
 }
+
+word *sca_arch_second_argument(ucontext_t *context) {
+    return (word *)&context->uc_mcontext.regs[1];
+}
+
+bool sca_arch_calls_kernel(const ucontext_t *context, word number) {
+    return context->uc_mcontext.regs[8] == number &&
+           *(const uint32_t *)sca_arch_pc(context) == 0xd4000001; /* svc */
+}
+
+struct sca_promise sca_arch_promise(const ucontext_t *context) {
+    struct sca_promise promise = {.pc = context->uc_mcontext.regs[LINK],
+                                  .sp = sca_arch_sp(context)};
+    for (size_t i = 0; i < SCA_INTEGERS; i++) {
+        promise.integers[i] = context->uc_mcontext.regs[19 + i];
+    }
+    return promise;
+}

@@ -7,6 +7,7 @@
 
 enum {
     SCA_REGISTERS = 19, /* x19-x29, d8-d15 */
+    SCA_INTEGERS = 11,
     SCA_FRAME_REGISTER = 10,
     SCA_FRAME_RECORD_OFFSET = 0,
     SCA_RED_ZONE_BYTES = 0,

@@ -118,3 +118,20 @@ void sca_arch_disarm_step(ucontext_t *context) {
 bool sca_arch_sp_is_legal(const ucontext_t *context) {
     return sca_arch_sp(context) % 16 == 0;
 }
+
+word *sca_arch_second_argument(ucontext_t *context) {
+    return (word *)&context->uc_mcontext.__gregs[REG_A0 + 1];
+}
+
+bool sca_arch_calls_kernel(const ucontext_t *context, word number) {
+    return value_of(context, REG_A0 + 7) == number &&
+           instruction_at(sca_arch_pc(context)) == 0x73; /* ecall */
+}
+
+struct sca_promise sca_arch_promise(const ucontext_t *context) {
+    struct sca_promise promise = {.pc = value_of(context, REG_RA), .sp = sca_arch_sp(context)};
+    for (size_t i = 0; i < SCA_INTEGERS; i++) {
+        promise.integers[i] = value_of(context, i < 2 ? 8 + i : 16 + i); /* x8, x9, x18-x27 */
+    }
+    return promise;
+}

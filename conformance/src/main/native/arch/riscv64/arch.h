@@ -7,6 +7,7 @@
 
 enum {
     SCA_REGISTERS = 24, /* s0-s11, fs0-fs11 */
+    SCA_INTEGERS = 12,
     SCA_FRAME_REGISTER = 0,
     SCA_FRAME_RECORD_OFFSET = -16,
     SCA_RED_ZONE_BYTES = 0,

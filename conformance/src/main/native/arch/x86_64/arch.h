@@ -7,6 +7,7 @@
 
 enum {
     SCA_REGISTERS = 6,           /* callee-saved: rbx rbp r12-r15 */
+    SCA_INTEGERS = 6,            /* how many of them, from the first, are integer registers */
     SCA_FRAME_REGISTER = 1,      /* the frame pointer's place among them */
     SCA_FRAME_RECORD_OFFSET = 0, /* from the frame pointer to the pair (link, return address) */
     SCA_RED_ZONE_BYTES = 128,

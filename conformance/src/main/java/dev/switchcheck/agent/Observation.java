@@ -110,6 +110,10 @@ public sealed interface Observation {
   /** The schedule is over, and this much is still allocated (threads.c). */
   record Ended(int step, long heapBytes, long mappedBytes) implements Observation {}
 
+  /** A call inside the library returned with other registers, one bit for each (calls.c). */
+  record Clobbered(int step, long function, long registers, long expected, long found)
+      implements Observation {}
+
   /** The kinds are numbered as sca_record_kind is. */
   static Observation of(Entry e) {
     int step = e.step();
@@ -136,6 +140,7 @@ public sealed interface Observation {
       case 11 -> new Caught(step, e.word(0), e.word(1));
       case 12 -> new Stepped(step, e.word(0), e.word(1) != 0, e.word(2), e.word(3));
       case 13 -> new Ended(step, e.word(0), e.word(1));
+      case 14 -> new Clobbered(step, e.word(0), e.word(1), e.word(2), e.word(3));
       default -> throw new IndexOutOfBoundsException("record kind " + e.kind());
     };
   }

@@ -10,7 +10,8 @@ public enum Watch {
   FRAME_LINKS,
   WORKLOAD,
   EXCEPTIONS,
-  GUARD_SIZE;
+  GUARD_SIZE,
+  CALLS;
 
   @SuppressWarnings("EnumOrdinal") // The order is the protocol.
   long bit() {

@@ -16,6 +16,12 @@ record BuildScripts(Toolchain toolchain, Variant variant, Path nativeSources) {
   static final String HEADERS = "headers.d";
   static final String LIBRARIES = "libraries.txt";
 
+  /** With DWARF 5, the addr2line of Debian 12 gives a header's lines the includer's name. */
+  private static final String DEBUG_INFO = "-gdwarf-4";
+
+  /** The default everywhere but in GCC 12 for RISC-V, where every backtrace would end at once. */
+  private static final String UNWIND_TABLES = "-fasynchronous-unwind-tables";
+
   private static final String WANT_ADAPTER = "sed -n 's/.* T \\(sc_[a-z_]*\\)$/-Wl,-u,\\1/p'";
 
   static String objectName(int source) {
@@ -30,6 +36,7 @@ record BuildScripts(Toolchain toolchain, Variant variant, Path nativeSources) {
             "-std=gnu11",
             "-O2",
             "-g",
+            UNWIND_TABLES,
             "-fPIE",
             "-fno-omit-frame-pointer",
             "-fno-stack-protector",
@@ -76,7 +83,7 @@ record BuildScripts(Toolchain toolchain, Variant variant, Path nativeSources) {
       link.addAll(cell.arch().clangLtoFlags());
     }
     link.addAll(variant.commonFlags());
-    link.addAll(List.of("-g", "-pthread", "-Wl,--trace", driver.toString()));
+    link.addAll(List.of(DEBUG_INFO, "-pthread", "-Wl,--trace", driver.toString()));
     script.append(Shell.join(link) + " " + String.join(" ", objects));
     if (!archives.isEmpty()) {
       // The driver's references are weak, and those would not pull an adapter out of an archive.
@@ -92,7 +99,7 @@ record BuildScripts(Toolchain toolchain, Variant variant, Path nativeSources) {
   private String compile(StringBuilder script, Path source, List<String> flags, String name) {
     boolean cxx = Language.of(source).orElseThrow() == Language.CXX;
     List<String> command = new ArrayList<>(cxx ? toolchain.cxx() : toolchain.cc());
-    command.add("-g");
+    command.addAll(List.of(DEBUG_INFO, UNWIND_TABLES));
     command.addAll(flags);
     command.addAll(toolchain.cell().opt().flags());
     command.addAll(List.of("-c", source.toString()));

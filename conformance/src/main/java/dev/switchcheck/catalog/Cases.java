@@ -1,5 +1,6 @@
 package dev.switchcheck.catalog;
 
+import dev.switchcheck.check.Sharing;
 import dev.switchcheck.schedule.Abilities;
 import dev.switchcheck.schedule.Actors;
 import dev.switchcheck.schedule.Conditions;
@@ -17,8 +18,8 @@ import java.util.stream.Stream;
 final class Cases {
   private static final String ROUND_TRIP =
       "root resumes A / A yields / root resumes A / A finishes";
-  private static final String TWO_SHARING = "stack A shared=S1 / stack B shared=S1 / ";
-  private static final int CROWD = 64;
+  private static final int MEGABYTE = 1 << 20;
+  private static final int CROWD = 300;
 
   /** Every kind of switch, once. */
   static final List<Schedule> PRIVATE_PATHS =
@@ -27,25 +28,8 @@ final class Cases {
           "root resumes A / A resumes B / B yields / A resumes B / B finishes / A yields",
           "root resumes A / A transfers to B / B transfers to A / A yields");
 
-  static final List<Schedule> SHARED_PATHS =
-      parse(
-          TWO_SHARING
-              + "root resumes A / A yields / root resumes A / A yields / root resumes B / B yields / root resumes A / A finishes / root resumes B",
-          TWO_SHARING
-              + "root resumes A / A resumes B / B yields / A resumes B / B finishes / A yields",
-          TWO_SHARING + "root resumes A / A transfers to B / B transfers to A / A yields");
-
   static final List<Schedule> ALL_PATHS =
-      Stream.concat(PRIVATE_PATHS.stream(), SHARED_PATHS.stream()).toList();
-
-  /** The occupant is destroyed, then a coroutine that is not, each with another still to run. */
-  static final List<Schedule> SHARED_DESTRUCTION =
-      parse(
-          TWO_SHARING
-              + "root resumes A / A yields / root resumes B / B yields / root destroys B / root resumes A",
-          TWO_SHARING + "root resumes A / A yields / root destroys A / root resumes B",
-          TWO_SHARING
-              + "root resumes A / A yields / root resumes B / B yields / root destroys A / root resumes B");
+      Stream.concat(PRIVATE_PATHS.stream(), Sharing.PATHS.stream()).toList();
 
   /** Sizes on both sides of a page, and of an alignment; the context bases are odd too. */
   static final List<Stack> EDGE_STACKS =
@@ -56,7 +40,7 @@ final class Cases {
           new Stack(Stack.SMALLEST, 8, Stack.PRIVATE),
           new Stack(Stack.SMALLEST + 1, 1, Stack.PRIVATE),
           new Stack(20 * 1024 - 1, 63, Stack.PRIVATE),
-          Stack.sized(1 << 20));
+          Stack.sized(MEGABYTE));
 
   private Cases() {}
 
@@ -85,6 +69,15 @@ final class Cases {
         shared);
   }
 
+  /** A pool has a stack to offer that is a little, or much, too small. */
+  static List<Schedule> outgrown() {
+    String text =
+        "stack B size=%d / root creates A / root destroys A / root resumes B / B fills its stack";
+    return IntStream.of(4096, 16 * 1024, MEGABYTE)
+        .mapToObj(more -> ScheduleParser.parse(text.formatted(Stack.USUAL.size() + more)))
+        .toList();
+  }
+
   static List<Schedule> onAnyStack(Operation probe) {
     return Stream.of(false, true)
         .flatMap(shared -> freshAndReused(probe, shared).stream())
@@ -109,6 +102,15 @@ final class Cases {
     return under(ALL_PATHS, List.of(Conditions.ORDINARY.withSignals(signals)));
   }
 
+  /** Nearly a megabyte is live while another coroutine runs. */
+  static List<Schedule> hugeFrames(boolean shared) {
+    Schedule schedule =
+        ScheduleParser.parse(
+            "stack A size=1048576 / root resumes A / A yields frame=1000000 / root resumes B / B yields / root resumes A");
+    return List.of(
+        schedule.withAllStacks(any -> shared ? Stack.shared(0, MEGABYTE) : Stack.sized(MEGABYTE)));
+  }
+
   /** A chain as deep as the subject allows, which then unwinds. */
   static List<Schedule> deepestChain(Abilities abilities) {
     Stream<Step> down = coroutines(abilities.nesting()).map(id -> Step.of(Operation.RESUME, id));
@@ -126,7 +128,8 @@ final class Cases {
                 back ->
                     coroutines(CROWD)
                         .flatMap(id -> Stream.of(Step.of(Operation.RESUME, id), Step.of(back))));
-    return List.of(Schedule.of(steps.toArray(Step[]::new)));
+    return List.of(
+        Schedule.of(steps.toArray(Step[]::new)).withAllStacks(any -> Stack.sized(Stack.SMALLEST)));
   }
 
   private static Stream<Integer> coroutines(int count) {

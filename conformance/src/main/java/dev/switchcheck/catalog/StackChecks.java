@@ -9,6 +9,7 @@ import static dev.switchcheck.schedule.Ingredient.SHARED_STACKS;
 import dev.switchcheck.agent.Watch;
 import dev.switchcheck.check.Check;
 import dev.switchcheck.check.Need;
+import dev.switchcheck.check.Sharing;
 import dev.switchcheck.check.Trials;
 import dev.switchcheck.judge.Finding;
 import dev.switchcheck.judge.Floors;
@@ -45,13 +46,17 @@ final class StackChecks {
             "stack.contents",
             "Every live byte of a private stack survives while its coroutine waits.",
             arch -> "Every ABI: a call leaves its caller's frames alone.",
-            Trials.of(CONTENTS).pinned(Cases.PRIVATE_PATHS).random(LARGE_FRAMES)),
+            Trials.of(CONTENTS)
+                .pinned(Cases.PRIVATE_PATHS)
+                .pinned(Cases.hugeFrames(false))
+                .random(LARGE_FRAMES)),
         Check.required(
             "stack.size",
             "The size asked for is usable, less an allowance of 2 KiB.",
             arch -> SIZE_RULE,
             Trials.of(Floors.USABLE)
                 .pinned(Cases.onAnyStack(Operation.FILL))
+                .pinned(Cases.outgrown())
                 .random(SHARED_STACKS, FILLS)
                 .suspectedWhen(uses(Operation.FILL))),
         Check.required(
@@ -145,7 +150,8 @@ final class StackChecks {
                 "A coroutine on a shared stack finds all of its bytes from sp to the top again, at the same addresses.",
             sharing(CONTENTS.or(Memory.RECORDS_INTACT))
                 .watching(Watch.MEMORY)
-                .pinned(Cases.SHARED_DESTRUCTION)
+                .pinned(Sharing.DESTRUCTION)
+                .pinned(Cases.hugeFrames(true))
                 .random(CROWDED_STACKS, LARGE_FRAMES)
                 .suspectedWhen(Schedule::sharesStacks)),
         Check.recommended(
@@ -168,7 +174,7 @@ final class StackChecks {
   private static Trials sharing(Judge judge) {
     return Trials.of(judge)
         .needing(Need.SHARED_STACKS)
-        .pinned(Cases.SHARED_PATHS)
+        .pinned(Sharing.PATHS)
         .random(CROWDED_STACKS);
   }
 

@@ -10,9 +10,11 @@ import dev.switchcheck.arch.Architecture;
 import dev.switchcheck.check.Check;
 import dev.switchcheck.check.Level;
 import dev.switchcheck.check.Need;
+import dev.switchcheck.check.Sharing;
 import dev.switchcheck.check.Trials;
 import dev.switchcheck.judge.Arrivals;
 import dev.switchcheck.judge.Finding;
+import dev.switchcheck.judge.InnerCalls;
 import dev.switchcheck.judge.Judge;
 import dev.switchcheck.judge.Memory;
 import dev.switchcheck.judge.Signals;
@@ -37,6 +39,7 @@ final class SwitchChecks {
             arch ->
                 "switchcheck.h: a yield, or a return from the entry function, goes back to the latest resumer.",
             Trials.of(RIGHT_PLACE)
+                .watching(Watch.MEMORY)
                 .pinned(Cases.PRIVATE_PATHS)
                 .pinned(Cases.crowd())
                 .random()
@@ -77,12 +80,14 @@ final class SwitchChecks {
             "registers.integer",
             "Every callee-saved integer register survives a switch, whole.",
             arch -> arch.rules().integers(),
-            everyPath(Arrivals.INTEGERS)),
+            everyPath(Arrivals.INTEGERS.or(InnerCalls.LOST_REGISTER))
+                .watching(Watch.CALLS)
+                .pinned(Cases::deepestChain)),
         Check.required(
             "registers.float",
             "Every callee-saved floating-point register survives a switch.",
             arch -> arch.rules().floats(),
-            everyPath(Arrivals.FLOATS).needing(Need.SAVED_FLOATS)),
+            everyPath(Arrivals.FLOATS).pinned(Cases::deepestChain).needing(Need.SAVED_FLOATS)),
         Check.required(
             "registers.fixed",
             "The thread pointer and the ABI's other fixed registers and flags never change.",
@@ -107,7 +112,7 @@ final class SwitchChecks {
             "alignment.switch",
             "sp is aligned after each switch, and at each instruction inside one that needs it.",
             arch -> arch.rules().alignment(),
-            everyPath(Arrivals.ALIGNED_SWITCH.or(Signals.STEPPED_WHOLE))
+            everyPath(Arrivals.ALIGNED_SWITCH)
                 .pinned(Cases.stepped(0))
                 .pinned(
                     Cases.under(Cases.roundTrips(), List.of(Conditions.ORDINARY.withSignals(0))))));
@@ -139,15 +144,11 @@ final class SwitchChecks {
             "signal.switch",
             "A signal at any instruction of a switch harms nothing.",
             arch -> arch.rules().belowSp(),
-            Trials.of(
-                    Signals.NO_FRAME_IN_REGISTERS
-                        .or(Signals.STEPPED_WHOLE)
-                        .or(Arrivals.ALIGNED_SWITCH)
-                        .or(Arrivals.OWN_FP))
+            Trials.of(Signals.NO_FRAME_IN_REGISTERS.or(Arrivals.ALIGNED_SWITCH).or(Arrivals.OWN_FP))
                 .pinned(Cases.stepped(Conditions.EVERY_INSTRUCTION))
                 .pinned(
                     Cases.under(
-                        Cases.SHARED_DESTRUCTION,
+                        Sharing.DESTRUCTION,
                         List.of(Conditions.ORDINARY.withSignals(Conditions.EVERY_INSTRUCTION))))));
   }
 

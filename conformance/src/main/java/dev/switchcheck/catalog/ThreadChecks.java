@@ -6,6 +6,7 @@ import dev.switchcheck.check.Trials;
 import dev.switchcheck.judge.Arrivals;
 import dev.switchcheck.judge.Finding;
 import dev.switchcheck.judge.Judge;
+import dev.switchcheck.schedule.Conditions;
 import dev.switchcheck.schedule.Ingredient;
 import dev.switchcheck.schedule.Operation;
 import dev.switchcheck.schedule.Schedule;
@@ -48,7 +49,11 @@ final class ThreadChecks {
             "thread.concurrent",
             "Schedules on several threads at once do not disturb each other.",
             arch -> INDEPENDENT,
-            threads.random(Ingredient.SHARED_STACKS, Ingredient.LANES)),
+            threads
+                .pinned(
+                    Cases.under(
+                        Cases.ALL_PATHS, List.of(Conditions.ORDINARY.withLanes(2).withSignals(0))))
+                .random(Ingredient.SHARED_STACKS, Ingredient.LANES)),
         Check.recommended(
             "thread.migration",
             "A suspended coroutine can go on in another thread.",

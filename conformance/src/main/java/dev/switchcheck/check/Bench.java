@@ -2,11 +2,13 @@ package dev.switchcheck.check;
 
 import dev.switchcheck.agent.Agent;
 import dev.switchcheck.agent.Run;
+import dev.switchcheck.agent.Watch;
 import dev.switchcheck.judge.Finding;
 import dev.switchcheck.judge.Judge;
 import dev.switchcheck.report.Moment;
 import dev.switchcheck.report.Result;
 import dev.switchcheck.schedule.Abilities;
+import dev.switchcheck.schedule.Conditions;
 import dev.switchcheck.schedule.Plan;
 import dev.switchcheck.schedule.Schedule;
 import dev.switchcheck.schedule.ScheduleWriter;
@@ -43,7 +45,7 @@ record Bench(Trials trials, Agent agent, Abilities abilities) {
   /** Words a failure that can be replayed. */
   Outcome.Broken explain(Attempt attempt, int tries, int shrunkFrom) {
     Optional<Attempt> culprit = firstHarmfulSignal(attempt);
-    Attempt shown = culprit.orElse(attempt);
+    Attempt shown = culprit.or(() -> withCallsFollowed(attempt)).orElse(attempt);
     List<String> lines = describe(shown);
     if (culprit.isPresent()) {
       long pc = shown.run().ending().interruptedPc();
@@ -65,6 +67,13 @@ record Bench(Trials trials, Agent agent, Abilities abilities) {
     List<String> lines = new ArrayList<>(List.of(finding.headline()));
     lines.addAll(finding.details());
     lines.addAll(agent.symbols().describeFrames(finding.frames()));
+    Conditions conditions = attempt.schedule().conditions();
+    if (conditions.lanes() > 1) {
+      lines.add(
+          conditions.signals() == Conditions.UNSTEPPED
+              ? "while other threads ran the same steps: a race, which need not show every time"
+              : "while another thread switched at each instruction of this one's switches");
+    }
     return lines;
   }
 
@@ -78,14 +87,18 @@ record Bench(Trials trials, Agent agent, Abilities abilities) {
   /** The run with the fewest signals that still fails, if it takes any. */
   private Optional<Attempt> firstHarmfulSignal(Attempt attempt) {
     int harmful = attempt.run().ending().interruptions();
-    if (harmful == 0 || withSignals(attempt, 0).failed()) {
+    if (harmful == 0) {
+      return Optional.empty();
+    }
+    Optional<String> withoutSignals = headline(withSignals(attempt, 0));
+    if (withoutSignals.equals(headline(attempt))) {
       return Optional.empty();
     }
     Attempt least = attempt;
     for (int harmless = 0; harmful - harmless > 1; ) {
       int middle = (harmless + harmful) / 2;
       Attempt fewer = withSignals(attempt, middle);
-      if (fewer.failed()) {
+      if (fewer.failed() && !headline(fewer).equals(withoutSignals)) {
         harmful = middle;
         least = fewer;
       } else {
@@ -93,6 +106,17 @@ record Bench(Trials trials, Agent agent, Abilities abilities) {
       }
     }
     return Optional.of(least);
+  }
+
+  private static Optional<String> headline(Attempt attempt) {
+    return attempt.finding().map(Finding::headline);
+  }
+
+  /** A closer look at a run that broke down, for a check that can make use of one. */
+  private Optional<Attempt> withCallsFollowed(Attempt attempt) {
+    return trials.watched().contains(Watch.CALLS) && !attempt.isExact()
+        ? Optional.of(withSignals(attempt, 0)).filter(Attempt::failed)
+        : Optional.empty();
   }
 
   private Attempt withSignals(Attempt attempt, int count) {

@@ -1,18 +1,25 @@
 package dev.switchcheck.check;
 
+import dev.switchcheck.judge.Signals;
+import dev.switchcheck.schedule.Actors;
 import dev.switchcheck.schedule.Plan;
 import dev.switchcheck.schedule.Schedule;
 import dev.switchcheck.supervisor.Supervisor;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 
 /** Looks for a schedule that breaks a check, then confirms and shrinks it in fresh processes. */
-record Search(Bench bench) {
+record Search(Bench bench, Testbed testbed) {
   /** A leak must not pile up until it fails a check that is about something else. */
   private static final int SCHEDULES_PER_PROCESS = 500;
 
-  Outcome run(Testbed testbed) {
+  Outcome run() {
+    if (canSpareSharedStacks()
+        && testbed.cell().port().isKnownToFail(Trials.SHARED_STACK_CONTENTS)) {
+      return onPrivateStacks();
+    }
     int tries = 0;
     Optional<String> note = Optional.empty();
     for (Schedule pinned : bench.trials().cases().apply(bench.abilities())) {
@@ -21,7 +28,11 @@ record Search(Bench bench) {
         tries++;
         Attempt attempt = bench.attempt(plan, true, Supervisor.PATIENCE);
         if (attempt.failed()) {
-          return report(attempt, Optional.empty(), tries, 0);
+          return report(attempt, Optional.empty(), tries, List.of());
+        }
+        Optional<String> gap = Signals.gap(attempt.run());
+        if (gap.isPresent()) {
+          return new Outcome.Skipped(gap.get());
         }
         note = note.or(() -> bench.trials().note().apply(attempt.run()));
       }
@@ -33,15 +44,19 @@ record Search(Bench bench) {
               .generators()
               .schedules(
                   bench.trials().mix().get(), bench.abilities(), effort.length(), effort.seed());
+      List<Plan> earlier = new ArrayList<>();
       for (int i = 0; i < effort.tries(); i++) {
         tries++;
         Sample<Schedule> sample = samples.next();
-        int earlier = i % SCHEDULES_PER_PROCESS;
-        Attempt attempt =
-            bench.attempt(bench.plan(sample.value()), earlier == 0, Supervisor.PATIENCE);
+        if (earlier.size() == SCHEDULES_PER_PROCESS) {
+          earlier.clear();
+        }
+        Plan plan = bench.plan(sample.value());
+        Attempt attempt = bench.attempt(plan, earlier.isEmpty(), Supervisor.PATIENCE);
         if (attempt.failed()) {
           return report(attempt, Optional.of(sample), tries, earlier);
         }
+        earlier.add(plan);
       }
     }
     return tries == 0
@@ -49,27 +64,79 @@ record Search(Bench bench) {
         : new Outcome.Held(tries, note.orElse(""));
   }
 
-  private Outcome report(Attempt first, Optional<Sample<Schedule>> sample, int tries, int earlier) {
+  private boolean canSpareSharedStacks() {
+    return bench.abilities().sharedStacks() && !bench.trials().needs().contains(Need.SHARED_STACKS);
+  }
+
+  private Outcome onPrivateStacks() {
+    Bench spared =
+        new Bench(bench.trials(), bench.agent(), bench.abilities().withoutSharedStacks());
+    Outcome outcome = new Search(spared, testbed).run();
+    String why = "on private stacks only, because of " + Trials.SHARED_STACK_CONTENTS;
+    return outcome instanceof Outcome.Held held
+        ? new Outcome.Held(held.tries(), held.note().isEmpty() ? why : held.note() + "; " + why)
+        : outcome;
+  }
+
+  /** What fails on one thread too is not about threads. */
+  private Attempt withoutNeedlessThreads(Attempt attempt) {
+    Schedule schedule = attempt.schedule();
+    Schedule alone = schedule.onOneThread();
+    if (alone.equals(schedule) || bench.plan(alone).moves().isEmpty()) {
+      return attempt;
+    }
+    return Optional.of(bench.afresh(alone)).filter(Attempt::failed).orElse(attempt);
+  }
+
+  private Outcome report(
+      Attempt failure, Optional<Sample<Schedule>> sample, int tries, List<Plan> earlier) {
+    Attempt first = withoutNeedlessThreads(failure);
+    if (!first.isExact()
+        && first.schedule().sharesStacks()
+        && canSpareSharedStacks()
+        && Sharing.isBroken(testbed, bench.abilities())) {
+      return onPrivateStacks();
+    }
     Optional<Attempt> confirmed =
-        earlier == 0 ? Optional.of(first) : confirm(first.schedule(), earlier);
+        earlier.isEmpty() ? Optional.of(first) : confirm(first.schedule(), earlier);
     if (confirmed.isEmpty()) {
       List<String> lines = bench.describe(first);
       lines.add(
           "seen after %d other schedules in the same process, and not without them; the same --seed repeats it"
-              .formatted(earlier));
+              .formatted(earlier.size()));
       return new Outcome.Broken(
           tries, String.join("\n", lines), bench.specificity(first), Optional.empty());
     }
     Attempt shrunk = new Shrinker(bench, confirmed.get()).shrink(sample);
-    return bench.explain(shrunk, tries, first.schedule().steps().size());
+    return bench.explain(shrunk, tries, confirmed.get().schedule().steps().size());
   }
 
-  /** A fault that needs a used pool or a filled table shows when the schedule is repeated. */
-  private Optional<Attempt> confirm(Schedule schedule, int earlier) {
-    for (int rounds : new int[] {1, 2, 10 * earlier}) {
+  /** A fault that needs a filled table shows when the schedule is repeated. */
+  private Optional<Attempt> confirm(Schedule schedule, List<Plan> earlier) {
+    for (int rounds : new int[] {1, 2, 10 * earlier.size()}) {
       Attempt again = bench.afresh(schedule.under(schedule.conditions().withRounds(rounds)));
       if (again.failed()) {
         return Optional.of(again);
+      }
+    }
+    return confirmWithHistory(schedule, earlier);
+  }
+
+  /** One that needs what others left in a pool shows when their steps come first. */
+  private Optional<Attempt> confirmWithHistory(Schedule schedule, List<Plan> earlier) {
+    Schedule joined = schedule;
+    for (int count = 1; count <= earlier.size(); count++) {
+      Plan plan = earlier.get(earlier.size() - count);
+      joined = joined.after(plan.through(plan.moves().size() - 1)).renamed();
+      if (joined.coroutines().size() > Actors.LIMIT - Actors.ROOTS
+          || joined.steps().size() > Schedule.MOST_STEPS) {
+        break;
+      }
+      if (Integer.bitCount(count) == 1 || count == earlier.size()) {
+        Attempt again = bench.afresh(joined);
+        if (again.failed()) {
+          return Optional.of(again);
+        }
       }
     }
     return Optional.empty();

@@ -7,6 +7,7 @@ import dev.switchcheck.supervisor.Ending;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -39,10 +40,14 @@ final class Shrinker {
     budget = POLISHING_BUDGET;
     polish();
     // Candidates were given little time, so the one that is reported must fail with the usual.
-    Attempt last = bench.afresh(best.upToFailure().renamed());
-    return last.failed() && (last.isExact() || !best.isExact())
-        ? last
-        : bench.afresh(best.schedule()).failed() ? best : confirmed;
+    for (Schedule schedule : List.of(best.upToFailure().renamed(), best.schedule())) {
+      Attempt again = bench.afresh(schedule);
+      if (again.failed() && (again.isExact() || !best.isExact())) {
+        return again;
+      }
+    }
+    // A race need not show twice, but a hang that only impatience saw is none.
+    return hung(best) ? confirmed : best;
   }
 
   private boolean improves(Sample<Schedule> sample) {
@@ -69,8 +74,8 @@ final class Shrinker {
       return false;
     }
     Attempt attempt = bench.attempt(plan, true, IMPATIENCE);
-    budget -=
-        1 + attempt.run().rounds().size() / ROUNDS_PER_COST + (hung(attempt) ? COST_OF_A_HANG : 0);
+    boolean slow = hung(attempt) || attempt.run().ending().kind() == Ending.Kind.OUT_OF_MEMORY;
+    budget -= 1 + attempt.run().rounds().size() / ROUNDS_PER_COST + (slow ? COST_OF_A_HANG : 0);
     boolean sameFault =
         attempt.isExact()
             || (attempt.failed() && !best.isExact() && (!hung(attempt) || hung(best)));

@@ -96,10 +96,7 @@ public record Trials(
       if (unmet.isPresent()) {
         return new Outcome.Unsupported(unmet.get().absence());
       }
-      boolean spare =
-          cell.port().isKnownToFail(SHARED_STACK_CONTENTS) && !needs.contains(Need.SHARED_STACKS);
-      return new Search(new Bench(this, agent, spare ? offered.withoutSharedStacks() : offered))
-          .run(testbed);
+      return new Search(new Bench(this, agent, offered), testbed).run();
     }
   }
 

@@ -13,6 +13,7 @@ import dev.switchcheck.schedule.Move;
 import dev.switchcheck.schedule.Operation;
 import dev.switchcheck.supervisor.Ending;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -24,9 +25,10 @@ import java.util.stream.Stream;
  * The point at which a run left its plan, if it did.
  *
  * @param before the run up to there; registers seen at a wrong arrival would only mislead
- * @param isExcused whether it is a creation that failed because the agent failed a call under it
+ * @param finding absent too where a creation had every right to fail
  */
-record Derailment(Run before, Optional<Finding> finding, boolean isExcused) {
+record Derailment(Run before, Optional<Finding> finding) {
+  private static final int SIGABRT = 6;
   private static final int NEARBY_BYTES = 4096;
   private static final int OUTPUT_LINES = 3;
 
@@ -48,10 +50,8 @@ record Derailment(Run before, Optional<Finding> finding, boolean isExcused) {
                         !(seen instanceof Changed
                             && o instanceof Arrived
                             && o.step() == seen.step()));
-        return new Derailment(
-            run.with(sound.toList()),
-            finding,
-            seen instanceof Created created && created.callWasFailed());
+        boolean excused = seen instanceof Created created && mayFail(run, created);
+        return new Derailment(run.with(sound.toList()), excused ? Optional.empty() : finding);
       }
     }
     boolean ended =
@@ -59,7 +59,33 @@ record Derailment(Run before, Optional<Finding> finding, boolean isExcused) {
             || (!observations.isEmpty()
                 && observations.get(observations.size() - 1) instanceof Observation.Ended);
     boolean whole = ended && run.ending().kind() == Ending.Kind.COMPLETED;
-    return new Derailment(run, whole ? Optional.empty() : Optional.of(death(run)), false);
+    return new Derailment(run, whole || gaveUp(run) ? Optional.empty() : Optional.of(death(run)));
+  }
+
+  /** A call under it was failed, or the library is full; but max-nesting is a promise. */
+  private static boolean mayFail(Run run, Created created) {
+    List<Operation> before =
+        run.plan().moves().subList(0, created.step()).stream().map(Move::operation).toList();
+    int alive =
+        Collections.frequency(before, Operation.CREATE)
+            - Collections.frequency(before, Operation.DESTROY);
+    return created.callWasFailed()
+        || (run.move(created).nesting() == 0 && alive >= Actors.LEAST_CAPACITY);
+  }
+
+  /** To stop the program when a mapping fails is blunt, but hands out no stack without a guard. */
+  private static boolean gaveUp(Run run) {
+    Ending ending = run.ending();
+    Operation during = run.plan().move(lastStep(run)).operation();
+    return run.plan().schedule().conditions().failingCall() != 0
+        && (during == Operation.CREATE || during == Operation.OPEN_STACK)
+        && (ending.kind() == Ending.Kind.SIGNALLED
+            ? ending.code() == SIGABRT
+            : ending.kind() == Ending.Kind.EXITED && ending.code() != 0);
+  }
+
+  private static int lastStep(Run run) {
+    return Math.max(0, Math.min(run.ending().step(), run.plan().moves().size() - 1));
   }
 
   private static Optional<Finding> examine(
@@ -161,7 +187,7 @@ record Derailment(Run before, Optional<Finding> finding, boolean isExcused) {
 
   private static Finding death(Run run) {
     Ending ending = run.ending();
-    int step = Math.max(0, Math.min(ending.step(), run.plan().moves().size() - 1));
+    int step = lastStep(run);
     List<String> details = new ArrayList<>();
     if (ending.kind() == Ending.Kind.SIGNALLED && ending.faultAddress() != 0) {
       details.add("address " + Provenance.value(run, ending.faultAddress()));

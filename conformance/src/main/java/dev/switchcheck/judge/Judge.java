@@ -52,7 +52,7 @@ public interface Judge {
     for (Run lane : lanes) {
       Derailment derailment = Derailment.of(lane);
       judge(derailment.before(), derailment.finding())
-          .or(() -> derailment.finding().filter(found -> !derailment.isExcused()))
+          .or(derailment::finding)
           .ifPresent(findings::add);
     }
     return findings.stream().min(Comparator.comparing(Finding::cause));

@@ -30,7 +30,7 @@ public final class Memory {
               "memory was written %d bytes below %s"
                   .formatted(damage.start() - damage.address(), what);
           case AFTER_FREE ->
-              "%s was written after it was freed, at offset %d"
+              "%s was used after it was freed, at offset %d"
                   .formatted(what, damage.address() - damage.start());
           case BAD_FREE ->
               "free was given "
@@ -49,8 +49,8 @@ public final class Memory {
         overrun && damage.fromCreation()
             ? Finding.Cause.OUT_OF_BOUNDS
             : Finding.Cause.MEMORY_DAMAGED;
-    return Finding.of(
-        damage, cause, headline, List.of("seen at " + run.plan().describe(damage.step())));
+    List<String> details = List.of("seen at " + run.plan().describe(damage.step()));
+    return new Finding(damage.step(), cause, headline, details, run.ending().frames());
   }
 
   private static String name(Run run, Damaged damage) {

@@ -3,7 +3,6 @@ package dev.switchcheck.judge;
 import dev.switchcheck.agent.Observation;
 import dev.switchcheck.agent.Run;
 import dev.switchcheck.agent.Values;
-import dev.switchcheck.problem.Problem;
 import java.util.Optional;
 
 /** The rule that a signal at any instruction harms nothing. */
@@ -16,8 +15,6 @@ public final class Signals {
               Arrivals.registers(run, seen, false, Signals::isFromFrame)
                   .or(() -> Arrivals.registers(run, seen, true, Signals::isFromFrame)));
 
-  public static final Judge STEPPED_WHOLE = Judge.each(Observation.Stepped.class, Signals::whole);
-
   private Signals() {}
 
   private static boolean isFromFrame(long found) {
@@ -25,15 +22,14 @@ public final class Signals {
     return (int) found == half || (int) (found >>> 32) == half;
   }
 
-  private static Optional<Finding> whole(Run run, Observation.Stepped seen) {
-    if (!seen.whole()) {
-      throw new Problem(
-          "the switch at "
-              + run.plan().describe(seen.step())
-              + " is longer than the limit of "
-              + seen.instructions()
-              + " instructions");
-    }
-    return Optional.empty();
+  /** Why a part of the run was not stepped, if that is so. */
+  public static Optional<String> gap(Run run) {
+    return run.all(Observation.Stepped.class)
+        .filter(seen -> !seen.whole())
+        .map(
+            seen ->
+                "a switch (%s) takes more than %d instructions, too many to step through"
+                    .formatted(run.move(seen).words(), seen.instructions()))
+        .findFirst();
   }
 }

@@ -37,8 +37,11 @@ public final class Workloads {
         String headline =
             "a local %s changed %s"
                 .formatted(integer ? "integer" : "double", Arrivals.across(run, seen));
+        // Most locals wait in the frame, which a shared stack may be the one to have lost.
         return Optional.of(
-            Finding.mismatch(run, seen, headline, expected, seen.words().word(1 + i)));
+            Finding.mismatch(run, seen, headline, expected, seen.words().word(1 + i))
+                .withCause(
+                    move.stack().isShared() ? Finding.Cause.STACK_CHANGED : Finding.Cause.RULE));
       }
     }
     long latest = Values.of(run.lane(), move.actor(), seen.step(), Values.THREAD_LOCAL);
@@ -72,7 +75,7 @@ public final class Workloads {
           case NOT_CODE -> "a return address is " + value + ", which is not code";
           case STRAY_LINK -> "a frame link is " + value + ", which is no frame of this coroutine";
           case ENDLESS -> "it is still going after 1024 frames";
-          default -> "it faults reading " + value;
+          default -> "it crashes on a junk address" + (walk.value() == 0 ? "" : ", " + value);
         };
     String headline =
         "a backtrace in " + Actors.title(run.move(walk).actor()) + " does not end cleanly";

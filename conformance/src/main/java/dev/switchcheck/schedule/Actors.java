@@ -7,6 +7,10 @@ public final class Actors {
   public static final int ROOTS = 4;
   public static final int FIRST_COROUTINE = ROOTS;
   public static final int LIMIT = 2048;
+
+  /** How many coroutines every library must be able to hold at once. */
+  public static final int LEAST_CAPACITY = 64;
+
   private static final int LETTERS = 26;
 
   private Actors() {}

@@ -7,7 +7,8 @@ package dev.switchcheck.schedule;
  * @param lanes how many copies at once, each on a thread of its own
  * @param pageSize the page size to simulate, or 0
  * @param failingCall which mapping or protection call fails, from 1; or 0
- * @param signals at how many instructions a signal arrives, or {@link #UNSTEPPED}
+ * @param signals at how many instructions a signal arrives, or {@link #UNSTEPPED}; with several
+ *     lanes, 0 lets the others switch at each instruction of the first one's switches
  */
 public record Conditions(int rounds, int lanes, int pageSize, int failingCall, int signals) {
   public static final int UNSTEPPED = -1;

@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * Steps, and the stacks of the coroutines that they name. A coroutine that no step creates is
@@ -40,6 +41,16 @@ public record Schedule(Map<Integer, Stack> stacks, List<Step> steps, Conditions 
     return new Schedule(stacks, steps, newConditions);
   }
 
+  /** Without copies and hand-overs; some of its steps may no longer be possible. */
+  public Schedule onOneThread() {
+    return new Schedule(
+        stacks,
+        steps.stream().filter(step -> step.operation() != Operation.HAND_OVER).toList(),
+        conditions.lanes() > 1
+            ? conditions.withLanes(1).withSignals(Conditions.UNSTEPPED)
+            : conditions);
+  }
+
   /** In the order of first mention. */
   public List<Integer> coroutines() {
     return steps.stream().map(Step::target).filter(id -> !Actors.isRoot(id)).distinct().toList();
@@ -47,6 +58,24 @@ public record Schedule(Map<Integer, Stack> stacks, List<Step> steps, Conditions 
 
   public boolean sharesStacks() {
     return coroutines().stream().anyMatch(coroutine -> stackOf(coroutine).isShared());
+  }
+
+  /** This schedule after another that has cleaned up, which gets private stacks and new names. */
+  public Schedule after(Schedule earlier) {
+    int shift =
+        coroutines().stream().max(Integer::compare).orElse(Actors.ROOTS)
+            + 1
+            - Actors.FIRST_COROUTINE;
+    Map<Integer, Stack> allStacks = new HashMap<>();
+    coroutines().forEach(id -> allStacks.put(id, stackOf(id)));
+    for (int id : earlier.coroutines()) {
+      Stack stack = earlier.stackOf(id);
+      allStacks.put(id + shift, stack.isShared() ? Stack.sized(stack.size()) : stack);
+    }
+    Stream<Step> first =
+        earlier.steps.stream()
+            .map(s -> Actors.isRoot(s.target()) ? s : s.with(s.operation(), s.target() + shift));
+    return new Schedule(allStacks, Stream.concat(first, steps.stream()).toList(), conditions);
   }
 
   /** The same schedule with coroutines and shared stacks numbered in the order of first mention. */

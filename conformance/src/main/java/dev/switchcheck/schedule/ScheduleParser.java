@@ -48,9 +48,9 @@ public final class ScheduleParser {
       throw new Problem("the schedule has no steps");
     }
     if (conditions.lanes() > 1
-        && (conditions.signals() != Conditions.UNSTEPPED
+        && (conditions.signals() > 0
             || model.steps().stream().anyMatch(step -> step.operation() == Operation.HAND_OVER))) {
-      throw new Problem("\"copies\" goes with neither \"signals\" nor a hand-over");
+      throw new Problem("\"copies\" goes with neither \"signals\" above 0 nor a hand-over");
     }
     return new Schedule(Map.copyOf(stacks), model.steps(), conditions);
   }

@@ -18,7 +18,7 @@ public final class Simplifications {
     all.add(() -> schedule.withAllStacks(stack -> Stack.USUAL));
     all.add(() -> schedule.withAllStacks(Simplifications::usualSize));
     Conditions conditions = schedule.conditions();
-    all.add(() -> schedule.under(conditions.withLanes(1)));
+    all.add(schedule::onOneThread);
     all.add(() -> schedule.under(conditions.withPageSize(0)));
     addRemovals(schedule, all);
     addMerges(schedule, all);

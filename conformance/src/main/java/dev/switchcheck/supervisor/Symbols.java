@@ -1,23 +1,27 @@
 package dev.switchcheck.supervisor;
 
 import dev.switchcheck.build.Executable;
+import dev.switchcheck.build.Toolchain;
 import dev.switchcheck.problem.Problem;
 import dev.switchcheck.runner.Completed;
 import dev.switchcheck.runner.Shell;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.fornwall.jelf.ElfFile;
 import net.fornwall.jelf.ElfSymbol;
 
 /** Turns code addresses of a running agent into symbols and source lines. */
 public final class Symbols {
+  private static final Pattern EXPORTED =
+      Pattern.compile("(?m)^(\\p{XDigit}{16}) (\\p{XDigit}{16}) [TW] (\\w+)");
+
   private final Executable executable;
   private final List<LoadedCode> loaded;
 
@@ -26,22 +30,23 @@ public final class Symbols {
     this.loaded = loaded;
   }
 
-  /**
-   * The frames from the innermost one to the first in the program itself, whose source is known.
-   */
+  /** The innermost frame in the program itself, after the library function that it called. */
   public List<String> describeFrames(List<Long> frames) {
-    List<String> lines = new ArrayList<>();
+    Optional<Long> inLibrary = Optional.empty();
+    Optional<Long> own = Optional.empty();
     for (long pc : frames) {
       Optional<LoadedCode> module = moduleAt(pc);
       boolean inProgram = module.isPresent() && module.get().path().isEmpty();
-      if (lines.isEmpty() || inProgram) {
-        lines.add((lines.isEmpty() ? "at " : "called from ") + describe(pc));
-      }
       if (inProgram || module.isEmpty()) {
+        own = Optional.of(pc);
         break;
       }
+      inLibrary = Optional.of(pc);
     }
-    return lines;
+    List<Long> shown = Stream.concat(inLibrary.stream(), own.stream()).toList();
+    return IntStream.range(0, shown.size())
+        .mapToObj(i -> (i == 0 ? "at " : "called from ") + describe(shown.get(i)))
+        .toList();
   }
 
   /** For example: swap+0x1c (switch.S:40). */
@@ -53,7 +58,10 @@ public final class Symbols {
     long address = pc - module.get().bias();
     String path = module.get().path();
     if (!path.isEmpty()) {
-      return "%s+0x%x".formatted(path.substring(path.lastIndexOf('/') + 1), address);
+      String library = path.substring(path.lastIndexOf('/') + 1);
+      return exportedAt(path, library, address)
+          .map(symbol -> symbol + " (" + library + ")")
+          .orElse("%s+0x%x".formatted(library, address));
     }
     return symbolAt(address).orElse("0x%x".formatted(address)) + sourceLine(address);
   }
@@ -76,10 +84,41 @@ public final class Symbols {
           .max(
               Comparator.comparing((ElfSymbol symbol) -> symbol.st_value)
                   .thenComparing(ElfSymbol::getBinding))
-          .map(symbol -> "%s+0x%x".formatted(symbol.getName(), address - symbol.st_value));
+          .map(
+              symbol ->
+                  "%s+0x%x".formatted(demangled(symbol.getName()), address - symbol.st_value));
     } catch (IOException e) {
       throw Problem.cannot("read " + executable.file(), e);
     }
+  }
+
+  /** Under QEMU a system library's path is the guest's, but the compiler knows the real file. */
+  private Optional<String> exportedAt(String path, String library, long address) {
+    Toolchain toolchain = executable.toolchain();
+    String script =
+        "file=$(%s %s); [ -f \"$file\" ] || file=%s; %s -DS --defined-only \"$file\""
+            .formatted(
+                Shell.join(toolchain.cc()),
+                Shell.quote("-print-file-name=" + library),
+                Shell.quote(path),
+                toolchain.gnu("nm"));
+    String listing = executable.runner().run(script, Duration.ofMinutes(1)).output();
+    for (Matcher symbol = EXPORTED.matcher(listing); symbol.find(); ) {
+      long offset = address - Long.parseUnsignedLong(symbol.group(1), 16);
+      if (offset >= 0 && offset < Long.parseUnsignedLong(symbol.group(2), 16)) {
+        return Optional.of("%s+0x%x".formatted(demangled(symbol.group(3)), offset));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private String demangled(String name) {
+    if (!name.startsWith("_Z")) {
+      return name;
+    }
+    String command = Shell.join(List.of(executable.toolchain().gnu("c++filt"), "-p", name));
+    Completed answer = executable.runner().run(command, Duration.ofMinutes(1));
+    return answer.succeeded() ? answer.output().strip() : name;
   }
 
   private String sourceLine(long address) {

@@ -24,7 +24,7 @@ import java.util.function.Predicate;
 
 /** Turns wishes into a schedule that the subject can run, by asking the model what is possible. */
 final class Composer {
-  static final int MOST_COROUTINES = 64;
+  static final int MOST_COROUTINES = Actors.LEAST_CAPACITY;
   private static final int THREADS = 3;
 
   private enum Kind {
