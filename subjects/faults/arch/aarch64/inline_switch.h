@@ -1,0 +1,10 @@
+/* A call of pair_switch that the compiler cannot see, so that the clobber list must be whole. */
+#define INTEGER_SCRATCH                                                                            \
+    "x2", "x3", "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11", "x12", "x13", "x14", "x15",      \
+        "x16", "x17", "x18", "x30", "cc"
+#define INLINE_SWITCH(from_sp, to_sp, ...)                                                         \
+    do {                                                                                           \
+        register void **first __asm__("x0") = (from_sp);                                           \
+        register void **second __asm__("x1") = (to_sp);                                            \
+        __asm__ volatile("bl pair_switch" : "+r"(first), "+r"(second) : : __VA_ARGS__);            \
+    } while (0)

@@ -1,0 +1,9 @@
+/* A call of pair_switch that the compiler cannot see, so that the clobber list must be whole. */
+#define INTEGER_SCRATCH                                                                            \
+    "ra", "a2", "a3", "a4", "a5", "a6", "a7", "t0", "t1", "t2", "t3", "t4", "t5", "t6"
+#define INLINE_SWITCH(from_sp, to_sp, ...)                                                         \
+    do {                                                                                           \
+        register void **first __asm__("a0") = (from_sp);                                           \
+        register void **second __asm__("a1") = (to_sp);                                            \
+        __asm__ volatile("call pair_switch" : "+r"(first), "+r"(second) : : __VA_ARGS__);          \
+    } while (0)

@@ -1,0 +1,134 @@
+#include "stack.h"
+#include "fault.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { GUARD_BYTES = 64 * 1024, USUAL_PAGE = 4096, POOLED = 8, SIZE_CLASSES = 40 };
+
+static struct stack pool[POOLED];
+static size_t pooled;
+static pthread_mutex_t pool_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static size_t page_size(void) {
+    return (size_t)sysconf(_SC_PAGESIZE);
+}
+
+static size_t guard_size(bool shared) {
+    if (PLANTED(sentinel_for_guard) || (PLANTED(shared_stack_unguarded) && shared)) {
+        return 0;
+    }
+    if (PLANTED(page_size_assumed) || PLANTED(page_size_assumed_unchecked)) {
+        return 2 * GUARD_BYTES;
+    }
+    return PLANTED(one_page_guard) || PLANTED(guard_inside_size) ? page_size() : GUARD_BYTES;
+}
+
+static size_t usable_size(size_t asked) {
+    size_t unit = ODD ? 256 * 1024 : page_size();
+    size_t size = (asked + unit - 1) / unit * unit;
+    return PLANTED(guard_inside_size) ? size - page_size() : size;
+}
+
+static bool protect(struct stack *stack, size_t guard) {
+    if (PLANTED(guard_at_wrong_end)) {
+        stack->low = stack->mapping;
+        return mprotect(stack->low + stack->size, guard, PROT_NONE) == 0;
+    }
+    if (PLANTED(hole_for_guard)) {
+        /* An overflow faults, until something else is mapped here. */
+        stack->mapping += guard;
+        stack->mapped -= guard;
+        return munmap(stack->low - guard, guard) == 0;
+    }
+    if (PLANTED(page_size_assumed) || PLANTED(page_size_assumed_unchecked)) {
+        return mprotect(stack->mapping + USUAL_PAGE, guard - USUAL_PAGE, PROT_NONE) == 0 ||
+               PLANTED(page_size_assumed_unchecked);
+    }
+    return mprotect(stack->mapping, guard, ODD ? PROT_READ : PROT_NONE) == 0 ||
+           PLANTED(mprotect_unchecked);
+}
+
+static bool map(struct stack *stack, size_t size, size_t guard) {
+    char *mapping =
+        mmap(NULL, guard + size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapping == MAP_FAILED && ODD) {
+        abort();
+    }
+    if (mapping == MAP_FAILED) {
+        return false;
+    }
+    *stack = (struct stack){mapping, guard + size, mapping + guard, size};
+    if (!protect(stack, guard)) {
+        munmap(stack->mapping, stack->mapped);
+        return false;
+    }
+    return true;
+}
+
+static bool reuse(struct stack *stack, size_t size, size_t guard) {
+    bool found = false;
+    pthread_mutex_lock(&pool_lock);
+    for (size_t i = 0; i < pooled && !found; i++) {
+        found = (pool[i].size == size && pool[i].mapped == guard + size) ||
+                (PLANTED(pool_ignores_size) && pool[i].size + page_size() == size);
+        if (found) {
+            *stack = pool[i];
+            pool[i] = pool[--pooled];
+        }
+    }
+    pthread_mutex_unlock(&pool_lock);
+    if (found && PLANTED(guard_lost_on_reuse)) {
+        mprotect(stack->mapping, stack->mapped, PROT_READ | PROT_WRITE);
+    }
+    return found;
+}
+
+/* Hardly any one schedule has this many sizes: the fault needs what earlier ones left behind. */
+static bool has_size_class(size_t size) {
+    static size_t classes[SIZE_CLASSES];
+    for (size_t i = 0; i < SIZE_CLASSES; i++) {
+        if (classes[i] == 0 || classes[i] == size) {
+            classes[i] = size;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool stack_acquire(struct stack *stack, size_t size, bool shared) {
+    if (PLANTED(size_classes_run_out) && !has_size_class(size)) {
+        return false;
+    }
+    if (PLANTED(stack_from_malloc)) {
+        *stack = (struct stack){.low = malloc(size), .size = size};
+        return stack->low != NULL;
+    }
+    size = usable_size(size);
+    if (!reuse(stack, size, guard_size(shared)) && !map(stack, size, guard_size(shared))) {
+        return false;
+    }
+    if (PLANTED(sentinel_for_guard)) {
+        *stack->low = 1;
+    }
+    return true;
+}
+
+void stack_release(const struct stack *stack) {
+    if (PLANTED(stack_from_malloc)) {
+        free(stack->low);
+        return;
+    }
+    if (PLANTED(sentinel_for_guard) && *stack->low != 1) {
+        abort();
+    }
+    pthread_mutex_lock(&pool_lock);
+    if (pooled < POOLED) {
+        pool[pooled++] = *stack;
+    } else {
+        munmap(stack->mapping, stack->mapped);
+    }
+    pthread_mutex_unlock(&pool_lock);
+}
