@@ -1,5 +1,7 @@
 package dev.switchcheck.report;
 
+import dev.switchcheck.arch.Architectures;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -17,6 +19,18 @@ record Column(
   static final int ARCH_LEVEL = 1;
   static final int RUNNER_LEVEL = 4;
   static final int LEVELS = 6;
+
+  /** The order of a run with `--arch all --compiler gcc,clang`. */
+  static final Comparator<Column> ORDER =
+      Comparator.comparing(Column::subject)
+          .thenComparing(
+              column ->
+                  Architectures.find(column.arch)
+                      .map(Architectures.ALL::indexOf)
+                      .orElse(Integer.MAX_VALUE))
+          .thenComparing(Column::arch)
+          .thenComparing(Column::compiler, Comparator.reverseOrder())
+          .thenComparing(Column::toString);
 
   /** For example: aarch64 gcc -O2 (qemu 7.2). */
   String build() {

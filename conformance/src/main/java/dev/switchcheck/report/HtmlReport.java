@@ -46,7 +46,7 @@ record HtmlReport(
   record Chart(String title, List<Bar> bars) {}
 
   /** {@code length} is a percentage of the longest. */
-  record Bar(String subject, long length, String words, boolean measured) {}
+  record Bar(String subject, long length, String words, boolean measured, boolean broken) {}
 
   String render() {
     return Templates.fill(
@@ -157,7 +157,9 @@ record HtmlReport(
                         figure.subject(),
                         longest == 0 ? 0 : Math.round(100 * size(figure) / longest),
                         figure.words(),
-                        figure.median() != null))
+                        figure.median() != null,
+                        figure.status() == Figure.State.FAILED
+                            || figure.status() == Figure.State.ERROR))
             .toList());
   }
 

@@ -51,7 +51,7 @@ public record Merger(List<String> catalogue, Optional<Path> out, Consumer<String
       }
     }
     results.sort(
-        Comparator.comparing(Result::column, Comparator.comparing(Column::toString))
+        Comparator.comparing(Result::column, Column.ORDER)
             .thenComparing(Result.inOrderOf(catalogue)));
     return new Merged(
         new Results(Results.FORMAT, parts.get(0).run().seed(), null, results), replays);

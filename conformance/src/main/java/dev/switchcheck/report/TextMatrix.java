@@ -29,7 +29,11 @@ record TextMatrix(Grid grid, boolean colour) {
   }
 
   private String part(List<Column> columns) {
-    return new TextMatrix(new Grid(columns, grid.rows()), colour).render();
+    List<Grid.Row> rows =
+        grid.rows().stream()
+            .filter(row -> columns.stream().anyMatch(row.results()::containsKey))
+            .toList();
+    return new TextMatrix(new Grid(columns, rows), colour).render();
   }
 
   private boolean fits(boolean letters) {
