@@ -167,10 +167,7 @@ void sca_prepare(const word *request) {
 void sca_serve(const word *words) {
     struct request request;
     memcpy(&request, words, sizeof request);
-    scb_has_contexts = sc_context_make != NULL;
-    if (sc_thread_init != NULL) {
-        sc_thread_init();
-    }
+    scb_begin();
     void *shared = request.shared ? sc_shared_stack_create(SCB_SHARED_BYTES) : NULL;
     if (request.shared && shared == NULL) {
         scb_answer(SCB_REFUSED, 0, 0);

@@ -13,6 +13,13 @@ enum { FIRST_OFFSET = 1024, OFFSETS = 32, CACHE_LINE = 64 };
 bool scb_has_contexts;
 _Alignas(64) char scb_root[SC_CONTEXT_BYTES];
 
+void scb_begin(void) {
+    scb_has_contexts = sc_context_make != NULL;
+    if (sc_thread_init != NULL) {
+        sc_thread_init();
+    }
+}
+
 static void give_contexts(struct scb_task *tasks, size_t count) {
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
     size_t stride = SCB_PRIVATE_BYTES + FIRST_OFFSET + OFFSETS * CACHE_LINE + SC_CONTEXT_BYTES;

@@ -24,6 +24,8 @@ extern char scb_root[SC_CONTEXT_BYTES];
 /* Ends the request with this answer. */
 _Noreturn void scb_answer(enum scb_answer answer, word amount, word operations);
 
+/* Comes before any other use of the adapter. */
+void scb_begin(void);
 /* Tasks that are not yet created, each with a tag of its own. */
 struct scb_task *scb_allocate(size_t count, size_t live_bytes);
 /* Makes a finished task's context fit for another scb_create. */
