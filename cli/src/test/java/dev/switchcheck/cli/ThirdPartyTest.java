@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -60,21 +61,26 @@ class ThirdPartyTest {
       delimiter = '|',
       textBlock =
           """
-          ucontext      | UCONTEXT | x86_64  | unwind.frame-pointers unwind.exceptions
-          ucontext      | UCONTEXT | aarch64 | unwind.exceptions
-          ucontext      | UCONTEXT | riscv64 | unwind.exceptions
-          boost-context | BOOST    | x86_64  | unwind.frame-pointers unwind.exceptions
-          boost-context | BOOST    | aarch64 | fp.isolation unwind.frame-pointers unwind.exceptions hardening.bti
-          libpcl        | PCL      | x86_64  | guard.private unwind.frame-pointers unwind.exceptions thread.migration
-          libpcl        | PCL      | aarch64 | guard.private unwind.exceptions hardening.bti thread.migration
+          ucontext      | UCONTEXT | x86_64  |          | unwind.frame-pointers unwind.exceptions
+          ucontext      | UCONTEXT | aarch64 |          | unwind.exceptions
+          ucontext      | UCONTEXT | riscv64 |          | unwind.exceptions
+          boost-context | BOOST    | x86_64  |          | unwind.frame-pointers unwind.exceptions
+          boost-context | BOOST    | aarch64 |          | fp.isolation unwind.frame-pointers unwind.exceptions hardening.bti
+          boost-context | BOOST    | riscv64 | trixie   | fp.isolation unwind.frame-pointers unwind.exceptions
+          libpcl        | PCL      | x86_64  | bookworm | guard.private unwind.frame-pointers unwind.exceptions thread.migration
+          libpcl        | PCL      | aarch64 | bookworm | guard.private unwind.exceptions hardening.bti thread.migration
           """)
   void verdictsHoldWithAndWithoutTheHarness(
-      String subject, String macro, String arch, String warnings) throws IOException {
+      String subject, String macro, String arch, @Nullable String onlyIn, String warnings)
+      throws IOException {
     Workshop workshop = Workshop.open();
     try (Runners runners = workshop.runners(RunnerChoice.CONTAINER, System.err::println)) {
       requireEngine(runners);
-      if (subject.equals("libpcl")) {
-        requireDebian12(runners.builderFor(cell(workshop, "ucontext", arch)).runner());
+      if (onlyIn != null) {
+        requireRelease(
+            onlyIn,
+            subject + " for " + arch,
+            runners.builderFor(cell(workshop, "ucontext", arch)).runner());
       }
 
       Map<String, Status> verdicts = check(subject, arch);
@@ -115,9 +121,9 @@ class ThirdPartyTest {
             });
   }
 
-  private static void requireDebian12(Runner container) {
-    if (!container.run("cat /etc/os-release", PATIENCE).output().contains("bookworm")) {
-      skip("libpcl1-dev is in Debian 12 only, and the container image is another release");
+  private static void requireRelease(String release, String what, Runner container) {
+    if (!container.run("cat /etc/os-release", PATIENCE).output().contains(release)) {
+      skip("Debian has " + what + " only in " + release + ", and the image is another release");
     }
   }
 
