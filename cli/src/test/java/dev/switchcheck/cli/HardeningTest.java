@@ -109,6 +109,14 @@ class HardeningTest {
   }
 
   @Test
+  void aStaticLinkIsRefusedWithItsCause() throws IOException {
+    manifest("sources = ['ucontext.c']", "ldflags = ['-static']");
+    Result result = check("stack", "x86_64").get(0);
+    assertThat(result.status()).isEqualTo(Status.ERROR);
+    assertThat(result.message()).contains("remove -static");
+  }
+
+  @Test
   void prebuiltFilesAreNamed() throws IOException {
     shell("x86_64-linux-gnu-gcc -c -DEXECUTABLE_STACK stack_note.S -o a_member_with_a_long_name.o");
     shell("x86_64-linux-gnu-gcc -shared -o libnote.so a_member_with_a_long_name.o");

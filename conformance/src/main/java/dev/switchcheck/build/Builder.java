@@ -88,6 +88,12 @@ public final class Builder {
   }
 
   private Executable buildOrReuse(Cell cell, Variant variant) throws IOException {
+    if (cell.port().ldflags().stream().anyMatch(flag -> flag.matches("--?static(-pie)?"))) {
+      throw new Problem(
+          "remove -static from the ldflags of "
+              + cell.subject().name()
+              + ": switchcheck needs the shared C library, to watch malloc and mmap. -l:libNAME.a links one archive.");
+    }
     require(cell, variant.needsCxx());
     Installation installation = installation(cell);
     BuildScripts scripts = new BuildScripts(toolchain(cell), variant, bundle.nativeSources());
