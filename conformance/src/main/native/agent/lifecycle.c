@@ -8,7 +8,6 @@
 
 enum { CONTEXT_ALIGNMENT = 64 };
 
-/* The order is that of AdapterFunction in the harness. */
 word sca_features(void) {
     return sca_adapter_functions();
 }

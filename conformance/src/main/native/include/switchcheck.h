@@ -1,4 +1,5 @@
-/* What a library under test offers to switchcheck. Define one of the two groups. */
+/* What a library under test offers to switchcheck. Define the context group or the coroutine
+ * group, the runtime group, or one of the first two and the third. */
 #ifndef SWITCHCHECK_H
 #define SWITCHCHECK_H
 
@@ -40,6 +41,40 @@ void sc_transfer(void *coroutine);
 /* Optional, as a pair. A shared stack is destroyed after all of its coroutines. */
 void *sc_shared_stack_create(size_t size);
 void sc_shared_stack_destroy(void *stack);
+
+/* Runtime adapter: the library schedules tasks, all on the thread that calls sc_run. Times are in
+ * milliseconds, and a time-out of -1 means none. A call that waits suspends only its task. */
+
+/* Starts a task with 64 KiB of stack or more, at once or later. Called by tasks and before sc_run.
+ * Returns 0, or -1 if it cannot. */
+int sc_spawn(sc_entry entry, void *arg);
+/* Runs the tasks until all have returned. Called many times in one process. */
+void sc_run(void);
+/* Lets the other tasks, the timers and the descriptors have a turn. */
+void sc_task_yield(void);
+void sc_sleep(int ms);
+
+/* Optional, as a set: condition variables with no spurious wake-up. Only tasks wait and signal.
+ * sc_cond_wait returns 1 if signalled, 0 on a time-out, or -1 if the library does not tell. */
+void *sc_cond_create(void);
+void sc_cond_destroy(void *cond);
+int sc_cond_wait(void *cond, int timeout_ms);
+void sc_cond_signal(void *cond);
+void sc_cond_broadcast(void *cond);
+
+/* Optional, as a set: poll(2), read(2), write(2) and close(2) for tasks. The pipes and sockets come
+ * in blocking mode, which the adapter may change. sc_write may be short. While a task waits for
+ * `fd`, sc_close may return -1 and leave it open. */
+struct pollfd;
+int sc_poll(struct pollfd *fds, int count, int timeout_ms);
+long sc_read(int fd, void *buffer, size_t size);
+long sc_write(int fd, const void *buffer, size_t size);
+int sc_close(int fd);
+
+/* Optional. sc_spawn on a stack from sc_shared_stack_create. */
+int sc_spawn_shared(sc_entry entry, void *arg, void *shared_stack);
+/* Optional. Turns the library's replacements of libc's calls on for the calling task. */
+void sc_enable_hooks(void);
 
 #ifdef __cplusplus
 }

@@ -22,11 +22,30 @@ public record Adapter(Set<String> functions) {
           "sc_thread_init",
           "sc_transfer",
           "sc_shared_stack_create",
-          "sc_shared_stack_destroy");
+          "sc_shared_stack_destroy",
+          "sc_spawn",
+          "sc_run",
+          "sc_task_yield",
+          "sc_sleep",
+          "sc_cond_create",
+          "sc_cond_destroy",
+          "sc_cond_wait",
+          "sc_cond_signal",
+          "sc_cond_broadcast",
+          "sc_poll",
+          "sc_read",
+          "sc_write",
+          "sc_close",
+          "sc_spawn_shared",
+          "sc_enable_hooks");
 
   private static final List<String> CONTEXT = ALL.subList(0, 2);
   private static final List<String> COROUTINE = ALL.subList(2, 6);
   private static final List<String> SHARED_STACKS = ALL.subList(8, 10);
+  private static final List<String> RUNTIME = ALL.subList(10, ALL.size());
+  private static final List<String> TASKS = ALL.subList(10, 14);
+  private static final List<String> CONDITIONS = ALL.subList(14, 19);
+  private static final List<String> DESCRIPTORS = ALL.subList(19, 23);
 
   /** Refuses an adapter that is not one whole group. */
   public static Adapter of(long features) {
@@ -36,7 +55,9 @@ public record Adapter(Set<String> functions) {
                 .filter(i -> (features >> i & 1) != 0)
                 .mapToObj(ALL::get)
                 .collect(Collectors.toSet()));
-    if (adapter.hasAny(CONTEXT) == adapter.hasAny(COROUTINE)) {
+    if (adapter.hasSwitches()
+        ? adapter.hasAny(CONTEXT) && adapter.hasAny(COROUTINE)
+        : !adapter.hasRuntime()) {
       throw new Problem(
           "the adapter must define either %s or %s, and it has %s"
               .formatted(
@@ -46,17 +67,36 @@ public record Adapter(Set<String> functions) {
                       ? "some of both"
                       : "none of them. Is it among the sources, and does it include <switchcheck.h>?"));
     }
-    for (List<String> group : List.of(CONTEXT, COROUTINE, SHARED_STACKS)) {
-      List<String> lacking =
-          group.stream().filter(name -> !adapter.functions.contains(name)).toList();
-      if (!lacking.isEmpty() && adapter.hasAny(group)) {
-        throw new Problem(
-            "the adapter lacks "
-                + String.join(" and ", lacking)
-                + "; <switchcheck.h> says what each must do");
-      }
-    }
+    List.of(CONTEXT, COROUTINE, SHARED_STACKS).forEach(group -> adapter.require(group, group));
     return adapter;
+  }
+
+  /** Refuses a runtime group that has only part of a set. */
+  public Adapter withWholeRuntime() {
+    require(TASKS, RUNTIME);
+    require(CONDITIONS, CONDITIONS);
+    require(DESCRIPTORS, DESCRIPTORS);
+    require(SHARED_STACKS, List.of("sc_spawn_shared"));
+    return this;
+  }
+
+  private void require(List<String> needed, List<String> ifAnyOf) {
+    List<String> lacking = needed.stream().filter(name -> !functions.contains(name)).toList();
+    if (!lacking.isEmpty() && hasAny(ifAnyOf)) {
+      throw new Problem(
+          "the adapter lacks "
+              + String.join(" and ", lacking)
+              + "; <switchcheck.h> says what each must do");
+    }
+  }
+
+  /** Whether it has the context group or the coroutine group. */
+  public boolean hasSwitches() {
+    return hasAny(CONTEXT) || hasAny(COROUTINE);
+  }
+
+  public boolean hasRuntime() {
+    return hasAny(RUNTIME);
   }
 
   private boolean hasAny(List<String> group) {

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 /** The shell scripts that build one variant of a cell. Each writes into the folder {@code $out}. */
 record BuildScripts(Toolchain toolchain, Variant variant, Path nativeSources) {
   static final String DRIVER = "driver.o";
+  static final String CLOCK = "libswitchcheck-clock.so";
   static final String PROGRAM = "agent";
   static final String HEADERS = "headers.d";
   static final String LIBRARIES = "libraries.txt";
@@ -42,12 +43,23 @@ record BuildScripts(Toolchain toolchain, Variant variant, Path nativeSources) {
             "-fno-stack-protector",
             "-U_FORTIFY_SOURCE"));
     command.addAll(harnessFlags());
+    Path clock = nativeSources.resolve(Variant.CLOCK_FOLDER);
+    String library =
+        variant.hasClock()
+            ? "%s -fPIC -shared %s/*.c -o \"$out\"/%s\n"
+                .formatted(Shell.join(command), Shell.quote(clock), CLOCK)
+            : "";
     command.addAll(List.of("-r", "-nostdlib", "-no-pie"));
     String sources =
         folders().stream()
+            .filter(folder -> !folder.equals(clock))
             .map(folder -> Shell.quote(folder) + "/*.[cS]")
             .collect(Collectors.joining(" "));
-    return Shell.join(command) + " " + sources + " -o \"$out\"/" + DRIVER + "\n";
+    return library + Shell.join(command) + " " + sources + " -o \"$out\"/" + DRIVER + "\n";
+  }
+
+  List<String> driverProducts() {
+    return variant.hasClock() ? List.of(DRIVER, CLOCK) : List.of(DRIVER);
   }
 
   String program(Path driver) {
@@ -91,8 +103,12 @@ record BuildScripts(Toolchain toolchain, Variant variant, Path nativeSources) {
       script.append(" $(" + nm + Shell.join(archives) + " 2>/dev/null | " + WANT_ADAPTER + ")");
     }
     script.append(" -Wl,--start-group " + Shell.join(archives) + " -Wl,--end-group ");
-    script.append(
-        Shell.join(port.ldflags()) + " -o \"$out\"/" + PROGRAM + " >\"$out\"/" + LIBRARIES + "\n");
+    script.append(Shell.join(port.ldflags()));
+    if (variant.hasClock()) {
+      // Last, so that a subject's hooks come first and find it with dlsym(RTLD_NEXT).
+      script.append(" " + Shell.quote(driver.resolveSibling(CLOCK)));
+    }
+    script.append(" -o \"$out\"/" + PROGRAM + " >\"$out\"/" + LIBRARIES + "\n");
     return script + "cat \"$out\"/*.o.d >\"$out\"/" + HEADERS + "\n";
   }
 

@@ -97,7 +97,7 @@ public final class Builder {
     require(cell, variant.needsCxx());
     Installation installation = installation(cell);
     BuildScripts scripts = new BuildScripts(toolchain(cell), variant, bundle.nativeSources());
-    Path driver = driver(scripts.driver(), installation);
+    Path driver = driver(scripts, installation);
     String script = scripts.program(driver);
     Set<Path> inputs = Inputs.of(cell);
     runner.send(Stream.concat(inputs.stream(), Stream.of(cell.subject().file())).toList());
@@ -127,15 +127,16 @@ public final class Builder {
         runner);
   }
 
-  private Path driver(String script, Installation installation) {
+  private Path driver(BuildScripts scripts, Installation installation) {
+    String script = scripts.driver();
     String key =
         new Fingerprint().add(runner.name()).add(installation.compilerVersion()).add(script).hex();
     return drivers.get(
         key,
         () -> {
-          Cache.Filler compile = out -> run("the agent", script, out, List.of(BuildScripts.DRIVER));
+          Cache.Filler compile = out -> run("the agent", script, out, scripts.driverProducts());
           Path driver = cache.entry("drivers/" + key, compile).resolve(BuildScripts.DRIVER);
-          runner.send(List.of(driver));
+          runner.send(scripts.driverProducts().stream().map(driver::resolveSibling).toList());
           return driver;
         });
   }

@@ -20,6 +20,9 @@ public record Variant(
   /** Stands in {@code folders} for the cell's architecture's folder. */
   public static final String ARCH_FOLDER = "arch";
 
+  /** In {@code folders}, becomes a shared library that stands between the subject and libc. */
+  static final String CLOCK_FOLDER = "runtime/clock";
+
   public static final Variant PLAIN =
       new Variant(
           List.of("supervisor", "agent", ARCH_FOLDER),
@@ -37,6 +40,14 @@ public record Variant(
           List.of(),
           List.of(),
           false);
+
+  public static final Variant RUNTIME =
+      new Variant(
+          List.of("supervisor", "runtime", CLOCK_FOLDER), List.of(), List.of(), List.of(), false);
+
+  boolean hasClock() {
+    return folders.contains(CLOCK_FOLDER);
+  }
 
   boolean needsCxx() {
     return companions.stream().anyMatch(file -> file.endsWith(".cc"));

@@ -6,6 +6,7 @@ import dev.switchcheck.schedule.Abilities;
 
 /** Something that a check needs from the subject or the architecture. */
 public enum Need {
+  SWITCHES("the adapter has only the runtime group"),
   OWN_STACKS("a context adapter does not own its stacks"),
   SHARED_STACKS("the adapter has no sc_shared_stack_create"),
   TRANSFER("the adapter has no sc_transfer"),
@@ -25,6 +26,7 @@ public enum Need {
 
   boolean isMet(Architecture arch, Adapter adapter, Abilities abilities) {
     return switch (this) {
+      case SWITCHES -> adapter.hasSwitches();
       case OWN_STACKS -> !adapter.hasContexts();
       case SHARED_STACKS -> abilities.sharedStacks();
       case TRANSFER -> abilities.transfer();

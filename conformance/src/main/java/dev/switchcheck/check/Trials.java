@@ -107,7 +107,7 @@ public record Trials(
 
   private Optional<Need> unmetNeed(Cell cell, Agent agent) {
     Abilities offered = agent.adapter().abilities(cell.subject());
-    return needs.stream()
+    return Stream.concat(Stream.of(Need.SWITCHES), needs.stream())
         .filter(need -> !need.isMet(cell.arch(), agent.adapter(), offered))
         .findFirst();
   }

@@ -2,9 +2,11 @@ package dev.switchcheck.subject;
 
 import dev.switchcheck.arch.Architecture;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
  * A switchcheck.toml, with every path made absolute and every glob expanded.
@@ -24,6 +26,7 @@ public record Manifest(
   /** The settings for one architecture: the common ones, then its own. Empty tools are Debian's. */
   public record Port(
       List<Path> sources,
+      List<Path> runtimeSources,
       List<Path> includeDirs,
       List<String> cflags,
       List<String> cxxflags,
@@ -34,6 +37,22 @@ public record Manifest(
       List<String> cc,
       List<String> cxx,
       List<String> qemu) {
+
+    private Port withRuntimeSources() {
+      return new Port(
+          Stream.concat(sources.stream(), runtimeSources.stream()).distinct().toList(),
+          List.of(),
+          includeDirs,
+          cflags,
+          cxxflags,
+          ldflags,
+          packages,
+          required,
+          knownFailures,
+          cc,
+          cxx,
+          qemu);
+    }
 
     public boolean hasCxx() {
       return sources.stream().anyMatch(source -> Language.of(source).orElseThrow() == Language.CXX);
@@ -46,6 +65,13 @@ public record Manifest(
 
   public Port port(Architecture arch) {
     return Objects.requireNonNull(ports.get(arch.name()));
+  }
+
+  /** The subject as the runtime family builds it. */
+  public Manifest withRuntimeSources() {
+    Map<String, Port> whole = new HashMap<>(ports);
+    whole.replaceAll((arch, port) -> port.withRuntimeSources());
+    return new Manifest(file, name, archs, maxNesting, migration, whole);
   }
 
   public Path folder() {

@@ -28,6 +28,7 @@ public record ManifestReader(Collection<String> checkIds) {
   private static final List<String> PORT_KEYS =
       List.of(
           "sources",
+          "runtime-sources",
           "include-dirs",
           "cflags",
           "cxxflags",
@@ -110,10 +111,8 @@ public record ManifestReader(Collection<String> checkIds) {
     parts.forEach(part -> part.section(KNOWN_FAILURES).ifPresent(s -> readKnown(s, "", known)));
     Section last = parts.get(parts.size() - 1);
     return new Manifest.Port(
-        list(parts, "sources", ManifestReader::sources).stream()
-            .flatMap(List::stream)
-            .distinct()
-            .toList(),
+        files(parts, "sources"),
+        files(parts, "runtime-sources"),
         list(parts, "include-dirs", ManifestReader::includeDir),
         list(parts, "cflags", (section, entry) -> entry.text()),
         list(parts, "cxxflags", (section, entry) -> entry.text()),
@@ -124,6 +123,13 @@ public record ManifestReader(Collection<String> checkIds) {
         last.command("cc"),
         last.command("cxx"),
         last.command("qemu"));
+  }
+
+  private static List<Path> files(List<Section> parts, String key) {
+    return list(parts, key, ManifestReader::sources).stream()
+        .flatMap(List::stream)
+        .distinct()
+        .toList();
   }
 
   private static <T> List<T> list(

@@ -2,6 +2,9 @@ package dev.switchcheck.generator;
 
 import dev.switchcheck.check.Generators;
 import dev.switchcheck.check.Sample;
+import dev.switchcheck.runtime.program.Part;
+import dev.switchcheck.runtime.program.Program;
+import dev.switchcheck.runtime.program.Theme;
 import dev.switchcheck.schedule.Abilities;
 import dev.switchcheck.schedule.Ingredient;
 import dev.switchcheck.schedule.Schedule;
@@ -26,6 +29,18 @@ public final class JqwikGenerators implements Generators {
   public Iterator<Sample<Schedule>> schedules(
       Set<Ingredient> mix, Abilities abilities, int length, long seed) {
     return draw(Schedules.of(mix, abilities, length), seed);
+  }
+
+  @Override
+  public Iterator<Sample<Program>> programs(Theme theme, Set<Part> parts, int length, long seed) {
+    return draw(
+        Schedules.wishes((length + 1) / 2)
+            .map(
+                wishes ->
+                    theme == Theme.HOOKS
+                        ? CallComposer.compose(wishes)
+                        : TaskComposer.compose(wishes, theme, parts)),
+        seed);
   }
 
   private static <T> Iterator<Sample<T>> draw(Arbitrary<T> arbitrary, long seed) {

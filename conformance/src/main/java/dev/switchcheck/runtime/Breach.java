@@ -1,0 +1,8 @@
+package dev.switchcheck.runtime;
+
+/** Ends the judging of a trace at the first rule that it breaks. The message is the headline. */
+final class Breach extends Exception {
+  Breach(String format, Object... values) {
+    super(format.formatted(values), null, false, false);
+  }
+}
