@@ -10,7 +10,8 @@ import java.util.List;
 final class Channels {
   private static final int IN = 1;
   private static final int OUT = 4;
-  private static final int ERROR_OR_HANG_UP = 8 | 16;
+  private static final int ERROR = 8;
+  private static final int ERROR_OR_HANG_UP = ERROR | 16;
   private static final int INVALID = 32;
   private static final List<Integer> WISHES = List.of(IN, OUT, IN | OUT);
 
@@ -72,7 +73,8 @@ final class Channels {
   void observe(Event event) {
     for (Watch watch : watches) {
       int now = watch.isOrphan() ? 0 : event.readinessOf(watch.end);
-      boolean ready = (now & (watch.wish | ERROR_OR_HANG_UP)) != 0;
+      // select(2) tells a writer nothing of a hang-up.
+      boolean ready = (now & (watch.wish | (watch.wish == OUT ? ERROR : ERROR_OR_HANG_UP))) != 0;
       watch.seen |= now;
       watch.alwaysReady &= ready;
       watch.readySince = ready ? Math.min(watch.readySince, event.time()) : Event.NEVER;

@@ -179,9 +179,11 @@ final class TaskComposer {
       long lives = 1 + steps.stream().filter(step -> step.verb() == Verb.REOPEN).count();
       List<Step> hangUps = new ArrayList<>(List.of(Step.of(LAST_TASK, Verb.SLEEP, CLEAN_UP_MS)));
       for (int channel : channels) {
-        Verb verb = 2 * channel < Step.FIRST_SOCKET_END ? Verb.CLOSE : Verb.HANG_UP;
-        hangUps.add(Step.of(LAST_TASK, verb, 2 * channel + 1));
-        hangUps.add(Step.of(LAST_TASK, verb, 2 * channel));
+        if (2 * channel >= Step.FIRST_SOCKET_END) {
+          hangUps.add(Step.of(LAST_TASK, Verb.HANG_UP, 2 * channel));
+        }
+        hangUps.add(Step.of(LAST_TASK, Verb.CLOSE, 2 * channel + 1));
+        hangUps.add(Step.of(LAST_TASK, Verb.CLOSE, 2 * channel));
       }
       for (int life = 0; life < lives; life++) {
         ending.addAll(0, hangUps);
