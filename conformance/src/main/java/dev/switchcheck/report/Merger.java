@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param news told of each replay file that is left out
  */
 public record Merger(List<String> catalogue, Optional<Path> out, Consumer<String> news) {
+  private static final String REPLAYS = "replays";
   private static final Pattern SUBJECT_LINE = Pattern.compile("(?m)^subject (\\..*)$");
 
   /** The joined results, and the text of each replay file that they need written. */
@@ -70,13 +71,13 @@ public record Merger(List<String> catalogue, Optional<Path> out, Consumer<String
     if (out.isEmpty()) {
       return part.folder().resolve(replay).toString();
     }
-    Path folder = out.get().resolve(ReportFolder.REPLAYS);
+    Path folder = out.get().resolve(REPLAYS);
     Path target = folder.resolve(source.get().getFileName());
     for (int copy = 2; replays.containsKey(target); copy++) {
       target = folder.resolve(copy + "-" + source.get().getFileName());
     }
     replays.put(target, moved(part.folder().resolve(replay), folder));
-    return ReportFolder.REPLAYS + "/" + target.getFileName();
+    return REPLAYS + "/" + target.getFileName();
   }
 
   /** A replay file names its subject relative to itself; a copy must find the same one. */

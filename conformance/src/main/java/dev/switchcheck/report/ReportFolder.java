@@ -1,19 +1,14 @@
 package dev.switchcheck.report;
 
-import dev.switchcheck.arch.Architecture;
-import dev.switchcheck.arch.Architectures;
 import dev.switchcheck.problem.Problem;
 import dev.switchcheck.problem.TextFiles;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -23,7 +18,6 @@ import java.util.stream.Stream;
  */
 public record ReportFolder(Path out, List<String> catalogue) {
   public static final String PAGE = "report.html";
-  static final String REPLAYS = "replays";
   private static final String JUNIT = "junit.xml";
   private static final String SUMMARY = "summary.md";
 
@@ -39,11 +33,9 @@ public record ReportFolder(Path out, List<String> catalogue) {
     }
   }
 
-  /** Removes what an earlier check left, so that nothing stale can pass for this run's. */
+  /** Removes an earlier check's verdicts. Its replay files stay: they are the user's to rerun. */
   public void clear() {
-    List<Path> replays = ownReplays();
     remove(Results.FILE_NAME, JUNIT, SUMMARY, PAGE);
-    replays.forEach(ReportFolder::delete);
   }
 
   /** Removes what an earlier benchmark left. */
@@ -72,13 +64,9 @@ public record ReportFolder(Path out, List<String> catalogue) {
     TextFiles.write(out.resolve(Benchmark.FILE_NAME), Json.write(benchmark));
   }
 
-  /** Deletes only after it has written, because this folder may be one of the merged ones. */
   public void write(Merger.Merged merged) {
-    List<Path> stale = new ArrayList<>(ownReplays());
     merged.replays().forEach(TextFiles::write);
     write(merged.results());
-    stale.removeAll(merged.replays().keySet());
-    stale.forEach(ReportFolder::delete);
   }
 
   private void writePage(Optional<Digest> digest, Optional<Benchmark> benchmark, boolean byBench) {
@@ -91,33 +79,6 @@ public record ReportFolder(Path out, List<String> catalogue) {
       return Optional.of(reader.apply(out.resolve(name)));
     } catch (Problem absentOrUnreadable) {
       return Optional.empty();
-    }
-  }
-
-  /** Those that results.json lists, and those that an interrupted run would have named so. */
-  private List<Path> ownReplays() {
-    if (!Files.isDirectory(out.resolve(REPLAYS))) {
-      return List.of();
-    }
-    Set<String> listed =
-        stored(Results.FILE_NAME, Results::read).stream()
-            .flatMap(run -> run.results().stream())
-            .flatMap(result -> Stream.ofNullable(result.replay()))
-            .collect(Collectors.toSet());
-    String archs =
-        Architectures.ALL.stream().map(Architecture::name).collect(Collectors.joining("|"));
-    String generated =
-        "(" + String.join("|", catalogue) + ")-(" + archs + ")(-\\w+-O\\d(-lto)?)?\\.txt";
-    try (Stream<Path> files = Files.list(out.resolve(REPLAYS))) {
-      return files
-          .filter(Files::isRegularFile)
-          .filter(
-              file ->
-                  listed.contains(REPLAYS + "/" + file.getFileName())
-                      || file.getFileName().toString().matches(generated))
-          .toList();
-    } catch (IOException e) {
-      throw Problem.cannot("list " + out.resolve(REPLAYS), e);
     }
   }
 

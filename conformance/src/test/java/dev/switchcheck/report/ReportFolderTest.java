@@ -165,16 +165,13 @@ class ReportFolderTest {
   }
 
   @Test
-  void clearingLeavesOnlyTheUsersOwnFiles() throws IOException {
+  void clearingRemovesVerdictsAndKeepsReplayFiles() throws IOException {
     folder.write(RED);
     assertThat(files())
         .containsExactlyInAnyOrder("results.json", "junit.xml", "summary.md", "report.html");
-    for (String name :
-        List.of("registers.integer-x86_64", "schedule.order-aarch64-clang-O0", "mine")) {
-      TextFiles.write(out.resolve("replays/" + name + ".txt"), "");
-    }
+    TextFiles.write(out.resolve("replays/registers.integer-x86_64.txt"), "");
     folder.clear();
-    assertThat(files()).containsExactly("replays/mine.txt");
+    assertThat(files()).containsExactly("replays/registers.integer-x86_64.txt");
   }
 
   @Test
