@@ -6,8 +6,8 @@ import java.util.Set;
 /**
  * How programs are hardened on an architecture.
  *
- * @param noteOrExecutableStack whether GNU ld makes the stack executable for an object that has no
- *     stack note
+ * @param noteOrExecutableStack whether GNU ld may make the stack executable for an object that has
+ *     no stack note
  * @param notes absent where objects make no claims about control flow
  */
 public record Hardening(

@@ -9,7 +9,10 @@ import dev.switchcheck.hardening.Binary.StackNote;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Judges by what the linker really made of the subject; its objects then show who is guilty. */
+/**
+ * Examines the linked program and each part of the subject. A part is guilty even if this linker
+ * forgives it, as Debian 13's does a missing note: the subject's users have other linkers.
+ */
 public final class ExecutableStack implements Procedure {
   private static final String NOTE = ".section .note.GNU-stack, \"\", %progbits";
 
@@ -20,12 +23,19 @@ public final class ExecutableStack implements Procedure {
     boolean linkedExecutable =
         asksForExecution(Parts.linked(executable, executable.file()), needsNote);
     Parts parts = Parts.of(testbed);
+    boolean overruled =
+        !linkedExecutable
+            && testbed.cell().port().ldflags().stream()
+                .anyMatch(flag -> flag.contains("noexecstack"));
     // The loader heeds a shared library whatever the program says.
     List<String> faults =
         parts.binaries().stream()
-            .filter(part -> linkedExecutable || !part.isObject())
-            .filter(part -> asksForExecution(part, needsNote))
-            .map(part -> "the stack is executable, because " + describe(part))
+            .filter(part -> asksForExecution(part, needsNote) && !(overruled && part.isObject()))
+            .map(
+                part ->
+                    linkedExecutable || !part.isObject()
+                        ? "the stack is executable, because " + describe(part)
+                        : describe(part) + ", so other links can make the stack executable")
             .toList();
     if (!faults.isEmpty()) {
       return Outcomes.broken(
