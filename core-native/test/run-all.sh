@@ -18,6 +18,7 @@ run() {
       ctest --test-dir "$build" --parallel "$jobs" --timeout 120 --no-tests=error --output-on-failure
   } >"$build.log" 2>&1; then
     echo "pass $name"
+    grep -h '^SKIPPED' "$build/Testing/Temporary/LastTest.log" | sort -u
   else
     cat "$build.log"
     echo "FAIL $name"

@@ -82,8 +82,10 @@ static void accept_every_way(void) {
     RECORD(fcntl(near, F_GETFL));
     RECORD(accept(near, NULL, NULL));
     RECORD(fcntl(near, F_SETFL, 0));
-    set_timeout(near, SO_RCVTIMEO);
-    RECORD(accept(near, NULL, NULL));
+    if (can_test_socket_timeouts()) {
+        set_timeout(near, SO_RCVTIMEO);
+        RECORD(accept(near, NULL, NULL));
+    }
     CHECK(close(duplicate) == 0 && close(connection) == 0);
 }
 
@@ -165,10 +167,12 @@ int main(void) {
     COMPARE(tcp_listener, accept_every_way, dial_later);
     COMPARE(tcp_client, be_refused_then_accepted, NULL);
     COMPARE(tcp_client, dial_without_blocking, NULL);
-    COMPARE(tcp_client, time_out_on_a_full_tcp_backlog, NULL);
     COMPARE(read_pipe, dial_once, NULL);
     COMPARE(full_unix_backlog, dial_once, accept_later);
-    COMPARE(full_unix_backlog, dial_with_a_timeout, NULL);
+    if (can_test_socket_timeouts()) {
+        COMPARE(tcp_client, time_out_on_a_full_tcp_backlog, NULL);
+        COMPARE(full_unix_backlog, dial_with_a_timeout, NULL);
+    }
     COMPARE(full_unix_receiver, send_one, receive_everything_later);
     RUN(a_listener_still_blocks_outside_tasks);
     return 0;

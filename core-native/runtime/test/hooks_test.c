@@ -59,6 +59,9 @@ static void sleep_every_way(void) {
 }
 
 static void time_out_both_ways(void) {
+    if (!can_test_socket_timeouts()) {
+        return;
+    }
     const struct timeval hour = {.tv_sec = 3600};
     char byte = 0;
     int duplicate = dup(fds[0]);

@@ -74,3 +74,14 @@ void fill(int fd) {
     }
     CHECK(errno == EAGAIN);
 }
+
+bool can_test_socket_timeouts(void) {
+    struct timeval timeout;
+    socklen_t size = sizeof timeout;
+    int fd = socket(AF_UNIX, SOCK_STREAM, 0);
+    CHECK(getsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &timeout, &size) == 0 && close(fd) == 0);
+    if (size == 0) {
+        (void)fputs("SKIPPED: socket time-outs, which this emulator hides\n", stderr);
+    }
+    return size != 0;
+}

@@ -35,6 +35,8 @@ void tcp_pair(int fds[2]);
 void unix_pair(int fds[2]);
 /* Writes until the socket would block. */
 void fill(int fd);
+/* QEMU 10.0's getsockopt returns no time-out, so hooks cannot honour one. Reports the skip. */
+bool can_test_socket_timeouts(void);
 
 /* From virtual_time.c, in which time passes only while epoll_wait has nothing to report. */
 int64_t virtual_ms(void);

@@ -234,7 +234,9 @@ int main(void) {
     COMPARE(tcp, wait_for_all, dribble_and_hang_up);
     COMPARE(tcp, peek_at_all, dribble_and_hang_up);
     COMPARE(tcp, wait_for_all_until_reset, send_and_reset);
-    COMPARE(unix_stream, time_out, NULL);
+    if (can_test_socket_timeouts()) {
+        COMPARE(unix_stream, time_out, NULL);
+    }
     COMPARE(unix_datagrams, receive_datagrams, send_datagrams);
     COMPARE(read_pipe, poll_and_select, send_eight_and_hang_up);
     return 0;

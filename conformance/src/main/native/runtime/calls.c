@@ -1,6 +1,9 @@
 #include "calls.h"
 
+#include <string.h>
+#include <sys/syscall.h>
 #include <sys/time.h>
+#include <unistd.h>
 
 enum { SOCKETS = 2, UNUSED_NUMBER = 900 };
 
@@ -74,15 +77,38 @@ static struct sca_result set_mode(const struct sca_pass *pass, struct sca_socket
     return result;
 }
 
+static struct timeval timeval_of(int ms) {
+    return (struct timeval){ms / 1000, ms % 1000 * 1000L};
+}
+
 static struct sca_result set_timeouts(const struct sca_pass *pass, struct sca_socket *socket,
                                       int64_t choice) {
     static const int timeouts_ms[] = {0, 500, 10000}; /* Slot.SOCKET_TIMEOUT */
     int ms = timeouts_ms[choice];
-    struct timeval time = {ms / 1000, ms % 1000 * 1000L};
+    struct timeval time = timeval_of(ms);
     socket->timeout_ms = socket->open ? ms : 0;
     pass->libc->setsockopt(socket->fd, SOL_SOCKET, SO_RCVTIMEO, &time, sizeof time);
     return sca_result_of(
         pass->libc->setsockopt(socket->fd, SOL_SOCKET, SO_SNDTIMEO, &time, sizeof time));
+}
+
+/* QEMU 10.0 answers a hook that asks for a time-out with no bytes at all, so this fills them in.
+ * Weak, because the subject may hook this call too. */
+__attribute__((weak)) int getsockopt(int fd, int level, int option, void *value, socklen_t *size) {
+    bool asks_timeout = level == SOL_SOCKET && (option == SO_RCVTIMEO || option == SO_SNDTIMEO) &&
+                        size != NULL && *size >= sizeof(struct timeval);
+    int result = (int)syscall(SYS_getsockopt, fd, level, option, value, size);
+    if (result == 0 && asks_timeout && *size == 0) {
+        struct timeval time = {0};
+        for (size_t i = 0; i < SOCKETS; i++) {
+            if (sockets[i].open && sockets[i].fd == fd) {
+                time = timeval_of(sockets[i].timeout_ms);
+            }
+        }
+        memcpy(value, &time, sizeof time);
+        *size = sizeof time;
+    }
+    return result;
 }
 
 /* The copy takes the place of the original, which is closed. */
