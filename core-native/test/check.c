@@ -62,7 +62,8 @@ void return_at_once(void *arg) {
 void yield_stack_address(void *arg) {
     (void)arg;
     for (;;) {
-        yield(__builtin_frame_address(0));
+        /* On RISC-V the frame pointer is just above the frame, and so may be above the stack. */
+        yield((char *)__builtin_frame_address(0) - 1);
     }
 }
 
