@@ -41,8 +41,7 @@ final class Model implements Judge {
     channels.observe(event);
     switch (event.kind()) {
       case STARTED -> started(event.task());
-      case CALLED ->
-          called(new Call(program.steps().get(event.step()), event.step(), event.time()));
+      case CALLED -> called(event);
       case RETURNED -> returned(event);
       case FINISHED -> finished(event.task());
       case IDLE -> idle(event);
@@ -69,8 +68,9 @@ final class Model implements Judge {
     running.clear(task);
   }
 
-  private void called(Call call) throws Breach {
-    Step step = call.step();
+  private void called(Event event) throws Breach {
+    Step step = program.steps().get(event.step());
+    Call call = new Call(step, event.step(), event.time());
     if (calls.put(step.task(), call) != null || !running.get(step.task())) {
       throw new Breach("%s was taken out of turn: its task was resumed in an old state", call);
     }
@@ -80,6 +80,7 @@ final class Model implements Judge {
       conditions.called(call);
     } else if (step.verb().part() == Part.DESCRIPTORS) {
       channels.called(call);
+      channels.observe(event);
     }
   }
 
