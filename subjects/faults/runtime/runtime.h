@@ -43,7 +43,8 @@ void wake(struct task *task);
 /* Returns false on a time-out. */
 bool park(int timeout_ms);
 
-/* io.c: waits for up to `timeout_ms` (-1: no limit), and wakes the tasks whose entries are ready. */
+/* io.c: waits for up to `timeout_ms` (-1: no limit), and wakes the tasks whose entries are ready.
+ */
 void await_descriptors(int timeout_ms);
 
 #endif

@@ -171,13 +171,13 @@ static int idle_ms(void) {
         next = task->state == WAITING && task->deadline < next ? task->deadline : next;
     }
     int64_t left = next - now_ms();
-    return PLANTED(never_sleeps)               ? 0
-           : PLANTED(coarse_ticks)             ? 10
-           : PLANTED(ticks_every_millisecond)  ? 1
-           : next == NEVER                     ? -1
-           : left < 0                          ? 0
-           : left > INT_MAX                    ? INT_MAX
-                                               : (int)left;
+    return PLANTED(never_sleeps)              ? 0
+           : PLANTED(coarse_ticks)            ? 10
+           : PLANTED(ticks_every_millisecond) ? 1
+           : next == NEVER                    ? -1
+           : left < 0                         ? 0
+           : left > INT_MAX                   ? INT_MAX
+                                              : (int)left;
 }
 
 static bool has_work(void) {

@@ -39,7 +39,7 @@ final class FaultLibrary implements AutoCloseable {
           .toList();
 
   /** A fixed place, so that a second run finds its builds in the cache. */
-  private static final Path MANIFESTS = Invocation.CHECKOUT.resolve("cli/target/faults");
+  static final Path MANIFESTS = Invocation.CHECKOUT.resolve("cli/target/faults");
 
   enum Adapter {
     CONTEXT("context_adapter.c"),
@@ -132,11 +132,11 @@ final class FaultLibrary implements AutoCloseable {
     return run(jobs, effort);
   }
 
-  private Cell cell(String subject, Architecture arch, Optimisation opt) {
+  Cell cell(String subject, Architecture arch, Optimisation opt) {
     return new Cell(workshop.subjects().find(subject), arch, Compiler.GCC, opt, false);
   }
 
-  private List<Result> run(List<Job> jobs, Effort effort) {
+  List<Result> run(List<Job> jobs, Effort effort) {
     List<Cell> cells = jobs.stream().map(Job::cell).distinct().toList();
     Replays replays = new Replays(MANIFESTS, workshop.subjects(), cells);
     return new Checker(runners, new JqwikGenerators(), replays, /* strict= */ true)

@@ -124,7 +124,7 @@ final class RuntimeChecks {
                 Part.DESCRIPTORS,
                 Theme.CLOSE,
                 "A polls P1r in for 1000ms / B sleeps 5ms / B closes P1r under its waiters / B closes P1w / B reopens P1 / B spawns C / B polls P1r in for 5000ms / C sleeps 5ms / C writes P1w 1B",
- "A polls P2r in for ever / A closes P1r under its waiters / A closes P1w / A reopens P1 / A writes P1w 10B / B reads P1r 10B / C writes P1w 1B / C writes P2w 1B")));
+                "A polls P2r in for ever / A closes P1r under its waiters / A closes P1w / A reopens P1 / A writes P1w 10B / B reads P1r 10B / C writes P1w 1B / C writes P2w 1B")));
   }
 
   private static List<Check> hooks() {

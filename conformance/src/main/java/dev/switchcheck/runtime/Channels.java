@@ -19,6 +19,9 @@ final class Channels {
   private final List<Watch> watches = new ArrayList<>();
   private final boolean[] closingUnderWaiters = new boolean[Slot.END.choices()];
 
+  /** While they do, a time-out may pass before the library next looks at its descriptors. */
+  private final boolean tasksWork;
+
   /** One life of a channel. The arrays are by side; bytes count for the side that reads them. */
   private static final class Channel {
     private final boolean[] closed = new boolean[2];
@@ -64,7 +67,8 @@ final class Channels {
     }
   }
 
-  Channels() {
+  Channels(boolean tasksWork) {
+    this.tasksWork = tasksWork;
     for (int i = 0; i < channels.length; i++) {
       channels[i] = new Channel();
     }
@@ -149,8 +153,7 @@ final class Channels {
     return new Breach("%s returned %s for no reason", call, Words.result(event));
   }
 
-  private static void polled(Call call, List<Watch> own, Event event, boolean expired)
-      throws Breach {
+  private void polled(Call call, List<Watch> own, Event event, boolean expired) throws Breach {
     if (event.value() < 0) {
       if (own.stream().noneMatch(Watch::isOrphan)) {
         throw failed(call, event);
@@ -170,7 +173,7 @@ final class Channels {
             Slot.END.word(watch.end),
             watch.isOrphan() ? "which had been closed" : "which was not asked for or not true");
       }
-      if (event.value() == 0 && watch.alwaysReady) {
+      if (event.value() == 0 && watch.alwaysReady && (!tasksWork || call.step().timeout() == 0)) {
         throw new Breach(
             "%s timed out, though %s was ready all along", call, Slot.END.word(watch.end));
       }

@@ -25,7 +25,7 @@ final class Model implements Judge {
   private final BitSet running = new BitSet();
   private final Map<Integer, Call> calls = new TreeMap<>();
   private final Conditions conditions = new Conditions();
-  private final Channels channels = new Channels();
+  private final Channels channels;
 
   /** Spinning is work, and a clock that is stale after work has a check of its own. */
   private final boolean judgesEarliness;
@@ -33,6 +33,7 @@ final class Model implements Judge {
   Model(Program program) {
     this.program = program;
     judgesEarliness = !program.has(Verb.SPIN);
+    channels = new Channels(program.has(Verb.SPIN) || program.has(Verb.WORK));
     program.firstTasks().stream().forEach(task -> unstarted.put(task, 0L));
   }
 
