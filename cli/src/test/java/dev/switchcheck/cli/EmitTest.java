@@ -40,6 +40,7 @@ class EmitTest {
           loaded_after_raising     | CONTEXT   | riscv64 | signal.switch         | signals all / root resumes A / A yields | 0x5151515151515151
           junk_frame_link          | CONTEXT   | riscv64 | unwind.frame-pointers | root resumes A / A yields | the last frame link
           exceptions_shared        | COROUTINE | x86_64  | unwind.exceptions     | root resumes A in=catch / A yields in=catch | the exception being handled
+          junk_return_address      | CONTEXT   | riscv64 | unwind.tables         | root resumes A / A yields | step 2 (A yields)
           current_is_global        | COROUTINE | aarch64 | thread.independent    | root resumes A / A hands over to root2 / root2 resumes B / B hands over to root / A yields | step 5 (A yields)
           """)
   void theProgramFailsUntilTheLibraryIsMended(

@@ -22,6 +22,10 @@ import dev.switchcheck.check.Sample;
 import dev.switchcheck.generator.JqwikGenerators;
 import dev.switchcheck.report.Moment;
 import dev.switchcheck.run.Workshop;
+import dev.switchcheck.runtime.program.Part;
+import dev.switchcheck.runtime.program.Program;
+import dev.switchcheck.runtime.program.ProgramParser;
+import dev.switchcheck.runtime.program.Verb;
 import dev.switchcheck.schedule.Abilities;
 import dev.switchcheck.schedule.Actors;
 import dev.switchcheck.schedule.Conditions;
@@ -43,6 +47,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -130,6 +136,25 @@ class ReplayFormatTest {
     assertThat(schedule.conditions()).isEqualTo(new Conditions(1, 4, 0, 0, Conditions.UNSTEPPED));
     assertThat(schedule.steps()).containsExactly(new Step(RESUME, A, 8, 1, 0, Site.PLAIN));
     assertThat(schedule.stackOf(A)).isEqualTo(new Stack(65536, 0, Stack.PRIVATE));
+  }
+
+  @Test
+  void storedRuntimeProgramsOpenWholeAndUseEveryVerb() {
+    Set<Verb> used = EnumSet.noneOf(Verb.class);
+    for (String name : List.of("tasks.txt", "hooks.txt")) {
+      ProgramParser parser = new ProgramParser(List.of(Part.values()));
+      List<String> lines =
+          read(STORED.resolve(name)).body().stream().map(ReplayFile.Line::text).toList();
+      lines.forEach(parser::read);
+      Program program = parser.program();
+
+      Stream<String> rounds =
+          program.rounds() > 1 ? Stream.of("rounds " + program.rounds()) : Stream.empty();
+      assertThat(Stream.concat(rounds, program.steps().stream().map(String::valueOf)))
+          .isEqualTo(lines);
+      program.steps().forEach(step -> used.add(step.verb()));
+    }
+    assertThat(used).containsExactly(Verb.values());
   }
 
   @Test

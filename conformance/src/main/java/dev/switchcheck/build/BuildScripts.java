@@ -20,9 +20,6 @@ record BuildScripts(Toolchain toolchain, Variant variant, Path nativeSources) {
   /** With DWARF 5, the addr2line of Debian 12 gives a header's lines the includer's name. */
   private static final String DEBUG_INFO = "-gdwarf-4";
 
-  /** The default everywhere but in GCC 12 for RISC-V, where every backtrace would end at once. */
-  private static final String UNWIND_TABLES = "-fasynchronous-unwind-tables";
-
   private static final String WANT_ADAPTER = "sed -n 's/.* T \\(sc_[a-z_]*\\)$/-Wl,-u,\\1/p'";
 
   static String objectName(int source) {
@@ -37,7 +34,7 @@ record BuildScripts(Toolchain toolchain, Variant variant, Path nativeSources) {
             "-std=gnu11",
             "-O2",
             "-g",
-            UNWIND_TABLES,
+            Toolchain.UNWIND_TABLES,
             "-fPIE",
             "-fno-omit-frame-pointer",
             "-fno-stack-protector",
@@ -89,11 +86,7 @@ record BuildScripts(Toolchain toolchain, Variant variant, Path nativeSources) {
     List<String> link =
         new ArrayList<>(port.hasCxx() || variant.needsCxx() ? toolchain.cxx() : toolchain.cc());
     link.addAll(cell.opt().flags());
-    if (cell.opt() == Optimisation.O3_LTO
-        && cell.compiler() == Compiler.CLANG
-        && port.cc().isEmpty()) {
-      link.addAll(cell.arch().clangLtoFlags());
-    }
+    link.addAll(toolchain.ltoLinkFlags());
     link.addAll(variant.commonFlags());
     link.addAll(List.of(DEBUG_INFO, "-pthread", "-Wl,--trace", driver.toString()));
     script.append(Shell.join(link) + " " + String.join(" ", objects));
@@ -115,7 +108,7 @@ record BuildScripts(Toolchain toolchain, Variant variant, Path nativeSources) {
   private String compile(StringBuilder script, Path source, List<String> flags, String name) {
     boolean cxx = Language.of(source).orElseThrow() == Language.CXX;
     List<String> command = new ArrayList<>(cxx ? toolchain.cxx() : toolchain.cc());
-    command.addAll(List.of(DEBUG_INFO, UNWIND_TABLES));
+    command.addAll(List.of(DEBUG_INFO, Toolchain.UNWIND_TABLES));
     command.addAll(flags);
     command.addAll(toolchain.cell().opt().flags());
     command.addAll(List.of("-c", source.toString()));

@@ -11,6 +11,9 @@ import java.util.TreeSet;
 
 /** The commands that build and run a cell on a machine with a given CPU, and their packages. */
 public record Toolchain(Cell cell, String machine) {
+  /** The default everywhere but in GCC 12 for RISC-V, where every backtrace would end at once. */
+  public static final String UNWIND_TABLES = "-fasynchronous-unwind-tables";
+
   /** The packages of the container image that are the same for every cell. */
   public static List<String> commonPackages(String machine) {
     Set<String> packages = new TreeSet<>(List.of("qemu-user"));
@@ -46,6 +49,12 @@ public record Toolchain(Cell cell, String machine) {
 
   public List<String> cxx() {
     return compiler(cell.port().cxx(), "g++", "clang++");
+  }
+
+  /** What the link needs beyond the optimisation level's own flags. */
+  public List<String> ltoLinkFlags() {
+    boolean clang = cell.compiler() == Compiler.CLANG && cell.port().cc().isEmpty();
+    return clang && cell.opt() == Optimisation.O3_LTO ? cell.arch().clangLtoFlags() : List.of();
   }
 
   public List<String> qemu() {

@@ -52,6 +52,7 @@ record Commands(Scene scene, Set<Part> parts) {
     if (!prebuilt.isEmpty()) {
       linked.add("-Wl,--start-group " + Shell.join(prebuilt) + " -Wl,--end-group");
     }
+    toolchain.ltoLinkFlags().forEach(flag -> linked.add(Shell.quote(flag)));
     if (parts.contains(Part.TRAPS)) {
       linked.add("-shared-libgcc"); // Its cache flush must lie outside the code that gets traps.
     }
@@ -66,14 +67,14 @@ record Commands(Scene scene, Set<Part> parts) {
   private List<String> programFlags() {
     return parts.contains(Part.LOCALS)
         ? scene.cell().opt().flags()
-        : List.of("-O1", "-fno-omit-frame-pointer");
+        : List.of("-O1", "-fno-omit-frame-pointer", Toolchain.UNWIND_TABLES);
   }
 
   private String compiler(boolean cxx) {
     Toolchain toolchain = scene.executable().toolchain();
     Manifest.Port port = scene.cell().port();
     List<String> words = new ArrayList<>(cxx ? toolchain.cxx() : toolchain.cc());
-    words.add("-g");
+    words.addAll(List.of("-g", Toolchain.UNWIND_TABLES));
     port.includeDirs().forEach(folder -> words.add("-I" + near(folder)));
     words.addAll(port.cflags());
     words.addAll(cxx ? port.cxxflags() : List.of());

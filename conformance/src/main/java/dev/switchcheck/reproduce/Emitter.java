@@ -55,7 +55,8 @@ public record Emitter(Cache cache) {
 
   private static Optional<String> obstacle(Scene scene) {
     if (scene.conditions().lanes() > 1) {
-      return Optional.of("it takes a race between threads, which no small program is sure to lose");
+      return Optional.of(
+          "it takes a race between threads, which a small program cannot be sure to show");
     }
     Ending.Kind ending = scene.ending().kind();
     return ending == Ending.Kind.OUT_OF_MEMORY || ending == Ending.Kind.FORKED
