@@ -189,6 +189,13 @@ void sca_note_protected(word address) {
     }
 }
 
+void sca_note_stack_block(word sp) {
+    struct block *block = block_at(sp);
+    if (block != NULL) {
+        block->region.origin = SCA_FROM_CREATION;
+    }
+}
+
 bool sca_heap_holds_copy(const volatile word *original, const word *words, size_t count) {
     for (const struct block *block = blocks; block < blocks_end; block++) {
         if (block->state != LIVE || block->has_protected_pages ||

@@ -45,16 +45,16 @@ SCA_NOINLINE static void descend(struct sca_session *session, word level) {
     __asm__ volatile("" : : "r"(frame) : "memory");
 }
 
-static void check_memory(const struct sca_session *session) {
+static void check_memory(const struct sca_session *session, size_t reach) {
     if (sca_watches(session, SCA_WATCH_MEMORY) || sca_watches(session, SCA_WATCH_BOUNDS)) {
-        sca_check_heap(SCA_FENCE_BYTES);
-        sca_check_mappings(SCA_FENCE_BYTES);
+        sca_check_heap(reach);
+        sca_check_mappings(reach);
     }
 }
 
 void sca_interpret(struct sca_session *session, word self) {
-    for (check_memory(session); session->step + 1 != session->program->step_count;
-         check_memory(session)) {
+    for (check_memory(session, SCA_FENCE_BYTES); session->step + 1 != session->program->step_count;
+         check_memory(session, SCA_FENCE_BYTES)) {
         session->step++;
         const struct sca_step *step = sca_step_of(session);
         if (session->lane != 0 && step->operation <= SCA_FINISH) {
@@ -80,6 +80,9 @@ void sca_interpret(struct sca_session *session, word self) {
             break;
         case SCA_CREATE:
             sca_create_actor(session);
+            if (sca_watches(session, SCA_WATCH_BOUNDS)) {
+                check_memory(session, SCA_WIDE_FENCE_BYTES);
+            }
             break;
         case SCA_DESTROY:
             sca_destroy_actor(session);

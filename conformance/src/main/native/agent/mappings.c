@@ -215,13 +215,25 @@ int madvise(void *address, size_t size, int advice) {
     return change_pages(SYS_madvise, address, size, advice);
 }
 
-struct sca_region sca_mapping_at(word address) {
+static struct sca_region *region_at(word address) {
     for (size_t i = 0; i < mapping_count; i++) {
         if (sca_contains(mappings[i].region, address)) {
-            return mappings[i].region;
+            return &mappings[i].region;
         }
     }
-    return (struct sca_region){0};
+    return NULL;
+}
+
+struct sca_region sca_mapping_at(word address) {
+    const struct sca_region *region = region_at(address);
+    return region != NULL ? *region : (struct sca_region){0};
+}
+
+void sca_note_stack_mapping(word sp) {
+    struct sca_region *region = region_at(sp);
+    if (region != NULL) {
+        region->origin = SCA_FROM_CREATION;
+    }
 }
 
 void sca_check_mappings(size_t reach) {

@@ -37,6 +37,7 @@ _Noreturn void sca_report_damage(enum sca_damage damage, struct sca_region regio
 void *sca_allocate(size_t size, size_t alignment, size_t offset);
 struct sca_region sca_block_at(word address);
 void sca_note_protected(word address);
+void sca_note_stack_block(word sp);
 bool sca_heap_holds_copy(const volatile word *original, const word *words, size_t count);
 void sca_check_heap(size_t reach);
 void sca_release_freed(void);
@@ -46,6 +47,7 @@ word sca_heap_bytes(void);
 void sca_simulate(const struct sca_program *program);
 size_t sca_page_size(void);
 struct sca_region sca_mapping_at(word address);
+void sca_note_stack_mapping(word sp);
 void sca_check_mappings(size_t reach);
 word sca_mapped_bytes(void);
 bool sca_call_was_failed(void);

@@ -26,6 +26,9 @@ static void push_signal_frame(word pc, word sp) {
     if (block.size == 0) {
         block = sca_block_at(sp);
     }
+    if (block.size == 0) {
+        block = sca_mapping_at(sp - 1);
+    }
     word fault = 0;
     if ((block.size != 0 && start < block.start) ||
         !sca_survives(scribble, (void *)start, &fault)) {

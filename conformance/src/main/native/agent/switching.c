@@ -110,6 +110,11 @@ void sca_entered(const struct sca_snapshot *snapshot) {
         sca_end(SCA_STOPPED);
     }
     self->top = snapshot->sp & ~(word)(sizeof(word) - 1);
+    if (sca_watches(session, SCA_WATCH_BOUNDS)) {
+        /* A library may have put off allocating the stack until now. */
+        sca_note_stack_block((word)snapshot);
+        sca_note_stack_mapping((word)snapshot);
+    }
     sca_read_markers(session);
     /* Unlike the frames under a switch, these words must last for the coroutine's whole life. */
     word base[BASE_FRAME_WORDS];

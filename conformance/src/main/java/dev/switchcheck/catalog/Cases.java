@@ -19,6 +19,7 @@ final class Cases {
   private static final String ROUND_TRIP =
       "root resumes A / A yields / root resumes A / A finishes";
   private static final int MEGABYTE = 1 << 20;
+  private static final int TURNS = 260;
   private static final int CROWD = 300;
 
   /** Every kind of switch, once. */
@@ -109,6 +110,14 @@ final class Cases {
             "stack A size=1048576 / root resumes A / A yields frame=1000000 / root resumes B / B yields / root resumes A");
     return List.of(
         schedule.withAllStacks(any -> shared ? Stack.shared(0, MEGABYTE) : Stack.sized(MEGABYTE)));
+  }
+
+  /** Two coroutines take more turns than a byte can count. */
+  static List<Schedule> longLives(boolean shared) {
+    String turns = "root resumes A / A yields / root resumes B / B yields / ".repeat(TURNS);
+    return List.of(
+        ScheduleParser.parse(turns + "root resumes A")
+            .withAllStacks(usual -> shared ? Stack.shared(0, usual.size()) : usual));
   }
 
   /** A chain as deep as the subject allows, which then unwinds. */

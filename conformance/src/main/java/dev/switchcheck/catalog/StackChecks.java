@@ -16,6 +16,7 @@ import dev.switchcheck.judge.Floors;
 import dev.switchcheck.judge.Judge;
 import dev.switchcheck.judge.Memory;
 import dev.switchcheck.judge.SharedStacks;
+import dev.switchcheck.judge.Workloads;
 import dev.switchcheck.schedule.Conditions;
 import dev.switchcheck.schedule.Operation;
 import dev.switchcheck.schedule.Schedule;
@@ -26,7 +27,6 @@ import java.util.stream.IntStream;
 
 /** The checks on stacks: their contents, their ends and their sharing. */
 final class StackChecks {
-  private static final Judge CONTENTS = Judge.claiming(Finding.Cause.STACK_CHANGED);
   private static final int LEAK_ROUNDS = 400;
   private static final int MOST_FAILED_CALLS = 6;
   private static final String SIZE_RULE =
@@ -46,7 +46,7 @@ final class StackChecks {
             "stack.contents",
             "Every live byte of a private stack survives while its coroutine waits.",
             arch -> "Every ABI: a call leaves its caller's frames alone.",
-            Trials.of(CONTENTS)
+            Trials.of(Judge.claiming(Finding.Cause.STACK_CHANGED))
                 .pinned(Cases.PRIVATE_PATHS)
                 .pinned(Cases.hugeFrames(false))
                 .random(LARGE_FRAMES)),
@@ -86,7 +86,8 @@ final class StackChecks {
   }
 
   private static List<Schedule> leakLoops() {
-    String life = "root creates C / root resumes A / A yields / root resumes B / B finishes";
+    String life =
+        "root creates C / root resumes A / A yields / root resumes B / B yields / root resumes A / A yields / root resumes B / B finishes";
     return Cases.under(
         Cases.parse(life, "stack A shared=S1 / stack B shared=S1 / stack C shared=S1 / " + life),
         List.of(Conditions.ORDINARY.withRounds(LEAK_ROUNDS)));
@@ -148,12 +149,22 @@ final class StackChecks {
             "Every live byte survives eviction, also after the occupant or another is destroyed.",
             arch ->
                 "A coroutine on a shared stack finds all of its bytes from sp to the top again, at the same addresses.",
-            sharing(CONTENTS.or(Memory.RECORDS_INTACT))
+            sharing(SharedStacks.CONTENTS.or(Memory.RECORDS_INTACT.when(Schedule::sharesStacks)))
                 .watching(Watch.MEMORY)
                 .pinned(Sharing.DESTRUCTION)
                 .pinned(Cases.hugeFrames(true))
+                .pinned(Cases.longLives(true))
                 .random(CROWDED_STACKS, LARGE_FRAMES)
                 .suspectedWhen(Schedule::sharesStacks)),
+        Check.required(
+            "shared-stack.compiled",
+            "The locals of optimised C survive eviction, also where the switch is inlined.",
+            arch ->
+                "A copy must start at the saved sp: once a switch is inlined, live data may lie below any of its locals.",
+            Trials.of(Workloads.LOCALS)
+                .needing(Need.SHARED_STACKS)
+                .watching(Watch.WORKLOAD)
+                .pinned(Sharing.PATHS)),
         Check.recommended(
             "shared-stack.addresses",
             "Coroutines on one shared stack really run at the same addresses.",
@@ -179,6 +190,6 @@ final class StackChecks {
   }
 
   private static Predicate<Schedule> uses(Operation operation) {
-    return schedule -> schedule.steps().stream().anyMatch(step -> step.operation() == operation);
+    return schedule -> schedule.uses(operation);
   }
 }

@@ -21,13 +21,19 @@ import dev.switchcheck.judge.Signals;
 import dev.switchcheck.judge.Workloads;
 import dev.switchcheck.schedule.Conditions;
 import dev.switchcheck.schedule.Operation;
+import dev.switchcheck.schedule.Schedule;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** The checks on the switch itself: where it goes, and what it keeps. */
 final class SwitchChecks {
   private static final Judge RIGHT_PLACE =
       Judge.claiming(Finding.Cause.WRONG_PLACE, Finding.Cause.NOT_CREATED);
+  private static final Predicate<Schedule> TRANSFERS =
+      schedule -> schedule.uses(Operation.TRANSFER);
+  private static final Predicate<Schedule> NESTS =
+      TRANSFERS.negate().and(schedule -> schedule.coroutines().size() > 1);
 
   private SwitchChecks() {}
 
@@ -38,12 +44,13 @@ final class SwitchChecks {
             "Resume, yield, finish and destroy take control where the model says.",
             arch ->
                 "switchcheck.h: a yield, or a return from the entry function, goes back to the latest resumer.",
-            Trials.of(RIGHT_PLACE)
+            Trials.of(RIGHT_PLACE.when(TRANSFERS.negate()))
                 .watching(Watch.MEMORY)
                 .pinned(Cases.PRIVATE_PATHS)
                 .pinned(Cases.crowd())
+                .pinned(Cases.longLives(false))
                 .random()
-                .suspectedWhen(any -> true)),
+                .suspectedWhen(TRANSFERS.negate())),
         Check.required(
             "schedule.argument",
             "The entry function gets all 64 bits of its argument.",
@@ -53,13 +60,13 @@ final class SwitchChecks {
             "schedule.nesting",
             "Resumes nest as deep as `max-nesting` says, up to 1024.",
             arch -> "The manifest: max-nesting is the longest chain of resumes that works.",
-            Trials.of(RIGHT_PLACE.or(Memory.RECORDS_INTACT))
+            Trials.of(RIGHT_PLACE.or(Memory.RECORDS_INTACT).when(NESTS))
                 .needing(Need.NESTING)
                 .watching(Watch.MEMORY)
                 .pinned(Cases.PRIVATE_PATHS)
                 .pinned(Cases::deepestChain)
                 .random(DEEP_CHAINS)
-                .suspectedWhen(schedule -> schedule.coroutines().size() > 1)),
+                .suspectedWhen(NESTS)),
         Check.required(
             "schedule.transfer",
             "A transfer suspends the caller and hands its resumer to the target.",
@@ -68,10 +75,7 @@ final class SwitchChecks {
                 .needing(Need.TRANSFER)
                 .pinned(Cases.PRIVATE_PATHS)
                 .random(MANY_TRANSFERS)
-                .suspectedWhen(
-                    schedule ->
-                        schedule.steps().stream()
-                            .anyMatch(step -> step.operation() == Operation.TRANSFER))));
+                .suspectedWhen(TRANSFERS)));
   }
 
   static List<Check> registers() {
@@ -82,6 +86,7 @@ final class SwitchChecks {
             arch -> arch.rules().integers(),
             everyPath(Arrivals.INTEGERS.or(InnerCalls.LOST_REGISTER))
                 .watching(Watch.CALLS)
+                .pinned(Cases.longLives(false))
                 .pinned(Cases::deepestChain)),
         Check.required(
             "registers.float",
@@ -98,7 +103,10 @@ final class SwitchChecks {
             "Optimised C keeps integers, doubles and a thread-local across a switch, inlined or not.",
             arch ->
                 "A switch must look like a call to the compiler: inline assembly has to clobber memory and every register that it does not keep.",
-            everyPath(Workloads.LOCALS).watching(Watch.WORKLOAD)));
+            Trials.of(Workloads.LOCALS)
+                .pinned(Cases.PRIVATE_PATHS)
+                .random()
+                .watching(Watch.WORKLOAD)));
   }
 
   static List<Check> alignment() {

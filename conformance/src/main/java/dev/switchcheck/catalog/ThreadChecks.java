@@ -22,19 +22,10 @@ final class ThreadChecks {
 
   static List<Check> all() {
     Predicate<Schedule> threaded =
-        schedule ->
-            schedule.conditions().lanes() > 1
-                || schedule.steps().stream()
-                    .anyMatch(step -> step.operation() == Operation.HAND_OVER);
+        schedule -> schedule.conditions().lanes() > 1 || schedule.uses(Operation.HAND_OVER);
     Judge misled =
         Judge.claiming(Finding.Cause.WRONG_PLACE, Finding.Cause.STACK_CHANGED).or(Arrivals.FIXED);
-    Trials threads =
-        Trials.of(
-                (run, derailment) ->
-                    misled
-                        .judge(run, derailment)
-                        .filter(any -> threaded.test(run.plan().schedule())))
-            .suspectedWhen(threaded);
+    Trials threads = Trials.of(misled.when(threaded)).suspectedWhen(threaded);
     return List.of(
         Check.recommended(
             "thread.independent",

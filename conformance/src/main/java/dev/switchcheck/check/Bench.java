@@ -58,7 +58,7 @@ record Bench(Trials trials, Agent agent, Abilities abilities) {
     return new Outcome.Broken(
         tries,
         String.join("\n", lines),
-        culprit.isPresent() ? Result.EXACT : specificity(shown),
+        specificity(shown, culprit.isPresent()),
         Optional.of(new Outcome.Counterexample(shrunkFrom, ScheduleWriter.setting(saved), steps)));
   }
 
@@ -77,8 +77,12 @@ record Bench(Trials trials, Agent agent, Abilities abilities) {
     return lines;
   }
 
-  int specificity(Attempt attempt) {
-    if (attempt.isExact()) {
+  int specificity(Attempt attempt, boolean harmedBySignal) {
+    // The shrinker has tried private stacks, so the sharing is part of the cause.
+    if (attempt.schedule().sharesStacks() && !trials.needs().contains(Need.SHARED_STACKS)) {
+      return Result.INCIDENTAL;
+    }
+    if (harmedBySignal || attempt.isExact()) {
       return Result.EXACT;
     }
     return trials.suspect().test(attempt.schedule()) ? Result.LIKELY : Result.INCIDENTAL;

@@ -105,10 +105,11 @@ record Search(Bench bench, Testbed testbed) {
           "seen after %d other schedules in the same process, and not without them; the same --seed repeats it"
               .formatted(earlier.size()));
       return new Outcome.Broken(
-          tries, String.join("\n", lines), bench.specificity(first), Optional.empty());
+          tries, String.join("\n", lines), bench.specificity(first, false), Optional.empty());
     }
     Attempt shrunk = new Shrinker(bench, confirmed.get()).shrink(sample);
-    return bench.explain(shrunk, tries, confirmed.get().schedule().steps().size());
+    return bench.explain(
+        withoutNeedlessThreads(shrunk), tries, confirmed.get().schedule().steps().size());
   }
 
   /** A fault that needs a filled table shows when the schedule is repeated. */

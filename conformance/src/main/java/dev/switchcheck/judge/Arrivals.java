@@ -55,7 +55,11 @@ public final class Arrivals {
             run, seen, "the argument is wrong " + across(run, seen), expected, seen.argument()));
   }
 
-  static Optional<Finding> registers(
+  static Optional<Finding> anyRegister(Run run, Arrived seen, LongPredicate counts) {
+    return registers(run, seen, false, counts).or(() -> registers(run, seen, true, counts));
+  }
+
+  private static Optional<Finding> registers(
       Run run, Arrived seen, boolean floating, LongPredicate counts) {
     List<Architecture.Register> table = run.arch().calleeSaved();
     Move move = run.move(seen);

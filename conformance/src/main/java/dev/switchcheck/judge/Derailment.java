@@ -73,15 +73,24 @@ record Derailment(Run before, Optional<Finding> finding) {
         || (run.move(created).nesting() == 0 && alive >= Actors.LEAST_CAPACITY);
   }
 
-  /** To stop the program when a mapping fails is blunt, but hands out no stack without a guard. */
+  /**
+   * Whether the library stopped the program on purpose, with cause: a mapping failed, or an
+   * overflow passed a sentinel on its way to the guard.
+   */
   private static boolean gaveUp(Run run) {
     Ending ending = run.ending();
-    Operation during = run.plan().move(lastStep(run)).operation();
-    return run.plan().schedule().conditions().failingCall() != 0
-        && (during == Operation.CREATE || during == Operation.OPEN_STACK)
-        && (ending.kind() == Ending.Kind.SIGNALLED
+    boolean onPurpose =
+        ending.kind() == Ending.Kind.SIGNALLED
             ? ending.code() == SIGABRT
-            : ending.kind() == Ending.Kind.EXITED && ending.code() != 0);
+            : ending.kind() == Ending.Kind.EXITED && ending.code() != 0;
+    Operation during = run.plan().move(lastStep(run)).operation();
+    boolean starved =
+        run.plan().schedule().conditions().failingCall() != 0
+            && (during == Operation.CREATE || during == Operation.OPEN_STACK);
+    return onPurpose
+        && (starved
+            || run.all(Observation.Floor.class)
+                .anyMatch(floor -> run.move(floor).operation() == Operation.OVERFLOW));
   }
 
   private static int lastStep(Run run) {

@@ -18,6 +18,7 @@ public record Finding(
     RULE,
     WRONG_PLACE,
     STACK_CHANGED,
+    LOCAL_CHANGED,
     /** Written just outside something that was allocated at creation, such as a stack. */
     OUT_OF_BOUNDS,
     MEMORY_DAMAGED,

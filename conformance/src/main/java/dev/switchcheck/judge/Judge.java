@@ -2,11 +2,13 @@ package dev.switchcheck.judge;
 
 import dev.switchcheck.agent.Observation;
 import dev.switchcheck.agent.Run;
+import dev.switchcheck.schedule.Schedule;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 
 /** One check's rule. */
 @FunctionalInterface
@@ -44,6 +46,12 @@ public interface Judge {
 
   default Judge or(Judge other) {
     return (run, derailment) -> judge(run, derailment).or(() -> other.judge(run, derailment));
+  }
+
+  /** Leaves the breaches in other schedules to other checks. */
+  default Judge when(Predicate<Schedule> applies) {
+    return (run, derailment) ->
+        judge(run, derailment).filter(any -> applies.test(run.plan().schedule()));
   }
 
   /** The breach of this rule in any lane; failing that, whatever ended the run early. */

@@ -16,8 +16,43 @@ public final class SharedStacks {
   public static final Judge LAZY = Judge.each(Observation.Marker.class, SharedStacks::lazy);
   public static final Judge LIVE_BYTES_ONLY =
       Judge.each(Observation.DeadCopy.class, SharedStacks::deadCopy);
+  public static final Judge CONTENTS =
+      (run, derailment) ->
+          derailment
+              .filter(found -> found.cause() == Finding.Cause.STACK_CHANGED)
+              .filter(found -> run.plan().move(found.step()).stack().isShared())
+              .map(Finding::asRule)
+              .or(() -> savedRegisters(run));
 
   private SharedStacks() {}
+
+  /** Whether the actor who goes on at this point lost its shared stack while it waited. */
+  private static boolean wasEvicted(Run run, Observation seen) {
+    Move move = run.move(seen);
+    return run.plan().moves().subList(move.departure(), seen.step()).stream()
+        .anyMatch(between -> between.evicted() == move.next());
+  }
+
+  /** A copy that starts too high misses what the switch pushed; only the evicted lose registers. */
+  private static Optional<Finding> savedRegisters(Run run) {
+    boolean keptForOthers = false;
+    for (Observation.Arrived seen : run.all(Observation.Arrived.class).toList()) {
+      if (seen.isEntry()) {
+        continue;
+      }
+      Optional<Finding> loss = Arrivals.anyRegister(run, seen, found -> true);
+      if (loss.isPresent()) {
+        return keptForOthers && wasEvicted(run, seen)
+            ? loss.map(
+                found ->
+                    found.withDetail(
+                        "only after an eviction: does the copy start at the saved sp?"))
+            : Optional.empty();
+      }
+      keptForOthers = true;
+    }
+    return Optional.empty();
+  }
 
   private static Optional<Finding> sameAddresses(Run run) {
     Map<Integer, Observation.Arrived> firstOn = new HashMap<>();
@@ -44,9 +79,7 @@ public final class SharedStacks {
 
   private static Optional<Finding> lazy(Run run, Observation.Marker marker) {
     Move move = run.move(marker);
-    boolean evicted =
-        run.plan().moves().subList(move.departure(), marker.step()).stream()
-            .anyMatch(between -> between.evicted() == move.next());
+    boolean evicted = wasEvicted(run, marker);
     String who = Actors.title(move.next());
     String stack = Actors.stackName(move.stack().shared());
     if (marker.found() == run.leftIn(move, Values.MARKER)) {

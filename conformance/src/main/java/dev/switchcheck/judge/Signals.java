@@ -11,9 +11,7 @@ public final class Signals {
   public static final Judge NO_FRAME_IN_REGISTERS =
       Judge.each(
           Observation.Arrived.class,
-          (run, seen) ->
-              Arrivals.registers(run, seen, false, Signals::isFromFrame)
-                  .or(() -> Arrivals.registers(run, seen, true, Signals::isFromFrame)));
+          (run, seen) -> Arrivals.anyRegister(run, seen, Signals::isFromFrame));
 
   private Signals() {}
 

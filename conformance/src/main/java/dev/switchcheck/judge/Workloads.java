@@ -37,11 +37,10 @@ public final class Workloads {
         String headline =
             "a local %s changed %s"
                 .formatted(integer ? "integer" : "double", Arrivals.across(run, seen));
-        // Most locals wait in the frame, which a shared stack may be the one to have lost.
+        // Nearly any fault changes a local, so a check that can say more should speak first.
         return Optional.of(
             Finding.mismatch(run, seen, headline, expected, seen.words().word(1 + i))
-                .withCause(
-                    move.stack().isShared() ? Finding.Cause.STACK_CHANGED : Finding.Cause.RULE));
+                .withCause(Finding.Cause.LOCAL_CHANGED));
       }
     }
     long latest = Values.of(run.lane(), move.actor(), seen.step(), Values.THREAD_LOCAL);

@@ -95,7 +95,7 @@ enum Part {
           case "schedule.argument" -> List.of(ARGUMENT);
           case "registers.integer", "registers.float" -> List.of(REGISTERS);
           case "registers.fixed" -> List.of(FIXED);
-          case "registers.compiled" -> List.of(LOCALS);
+          case "registers.compiled", "shared-stack.compiled" -> List.of(LOCALS);
           case "alignment.entry" -> List.of(ALIGNMENT);
           case "stack.contents", "shared-stack.contents" -> List.of(FRAMES);
           case "stack.bounds" -> List.of(HEAP, MAPPINGS, FENCES);

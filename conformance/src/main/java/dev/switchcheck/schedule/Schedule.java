@@ -56,6 +56,10 @@ public record Schedule(Map<Integer, Stack> stacks, List<Step> steps, Conditions 
     return steps.stream().map(Step::target).filter(id -> !Actors.isRoot(id)).distinct().toList();
   }
 
+  public boolean uses(Operation operation) {
+    return steps.stream().anyMatch(step -> step.operation() == operation);
+  }
+
   public boolean sharesStacks() {
     return coroutines().stream().anyMatch(coroutine -> stackOf(coroutine).isShared());
   }
