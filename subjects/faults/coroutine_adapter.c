@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { CHAIN_SLOTS = 128, ODD_CAPACITY = 250 };
+enum { CHAIN_SLOTS = 128, ODD_CAPACITY = 250, OWN_FRAMES_BYTES = 352 };
 
 struct thread {
     struct coroutine root;
@@ -42,6 +42,9 @@ static void go(struct thread *thread, struct coroutine *to) {
     }
     if (PLANTED(copy_starts_at_local)) {
         from->a_local = __builtin_alloca(1);
+    }
+    if (PLANTED(own_frames_thought_small)) {
+        from->a_local = (char *)__builtin_dwarf_cfa() - OWN_FRAMES_BYTES;
     }
     if (PLANTED(watermark_among_frames) && to->stack.low != NULL) {
         to->stack.low[to->stack.size / 2] = 0;

@@ -34,6 +34,12 @@ static void save(struct coroutine *owner, const struct stack *stack) {
     char *start = PLANTED(whole_stack_copied)     ? stack->low
                   : PLANTED(copy_starts_at_local) ? owner->a_local
                                                   : owner->context.sp;
+    if (PLANTED(own_frames_thought_small) && owner->a_local > start) {
+        start = owner->a_local; /* Only where the switch is inlined into a large frame. */
+    }
+    if (PLANTED(copy_misses_registers)) {
+        start += 16;
+    }
     size_t bytes = (size_t)(stack->low + stack->size - start);
     if (owner->saved == NULL || !PLANTED(buffer_never_grows)) {
         free(owner->saved);

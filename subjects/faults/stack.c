@@ -110,7 +110,7 @@ bool stack_acquire(struct stack *stack, size_t size, bool shared) {
     if (!reuse(stack, size, guard_size(shared)) && !map(stack, size, guard_size(shared))) {
         return false;
     }
-    if (PLANTED(sentinel_for_guard)) {
+    if (ODD || PLANTED(sentinel_for_guard)) {
         *stack->low = 1;
     }
     return true;
@@ -121,7 +121,7 @@ void stack_release(const struct stack *stack) {
         free(stack->low);
         return;
     }
-    if (PLANTED(sentinel_for_guard) && *stack->low != 1) {
+    if ((ODD || PLANTED(sentinel_for_guard)) && *stack->low != 1) {
         abort();
     }
     pthread_mutex_lock(&pool_lock);
