@@ -49,7 +49,7 @@ struct sca_step {
     int64_t argument[SCA_ARGUMENTS];
 };
 
-/* The order is that of Session.Mode. */
+/* Session.java has the same values. */
 enum sca_mode { SCA_PROBE, SCA_RUN_TASKS, SCA_COMPARE_CALLS };
 
 struct sca_request {
@@ -69,6 +69,7 @@ enum sca_event {
     SCA_FRAME_CHANGED,
     SCA_PLAIN_RETURNED,
     SCA_PLAIN_WAITS,
+    SCA_HOOKS_FOUND,
     SCA_PROBED,
 };
 

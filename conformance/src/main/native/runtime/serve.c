@@ -1,4 +1,4 @@
-#include "runtime.h"
+#include "libc.h"
 
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -31,6 +31,14 @@ static void probe(void *main_thread) {
     sca_note(SCA_PROBED, 0, 0, (struct sca_result){.value = slept && !seen, .detail = elsewhere});
 }
 
+static void note_hooks(void) {
+    int64_t bits = 0;
+    for (int call = 0; sc_enable_hooks != NULL && call < SCA_CALL_COUNT; call++) {
+        bits |= (int64_t)sca_libc(false)->is_hooked[call] << call;
+    }
+    sca_note(SCA_HOOKS_FOUND, 0, 0, (struct sca_result){.value = bits});
+}
+
 void sca_serve(const word *words) {
     static bool initialised;
     if (!initialised && sc_thread_init != NULL) {
@@ -43,7 +51,10 @@ void sca_serve(const word *words) {
         sca_run_tasks(request);
     } else if (request->mode == SCA_COMPARE_CALLS) {
         sca_compare_calls(request);
-    } else if (sc_spawn(probe, (void *)syscall(SYS_gettid)) == 0) {
-        sc_run();
+    } else {
+        note_hooks();
+        if (sc_spawn(probe, (void *)syscall(SYS_gettid)) == 0) {
+            sc_run();
+        }
     }
 }

@@ -100,6 +100,7 @@ class RuntimeTest {
           A spawns C;B spawns C         | :5: a task is spawned only once
           A yields;A calls usleep 1ms   | :5: hooked calls and the steps of tasks do not mix
           rounds 0                      | :4: rounds takes a number from 1 to 10000
+          rounds 999;A sleeps 2000000000ms | add up to more than 10 years
           rounds 2                      | there are no steps
           """)
   void aBadLineIsNamed(String steps, String complaint) throws IOException {
@@ -113,6 +114,19 @@ class RuntimeTest {
     Result result = check(SmallRuntime.with("clock_by_system_call"), "runtime.timeouts").get(0);
     assertThat(result.status()).isEqualTo(Status.SKIPPED);
     assertThat(result.message()).contains("cannot be made virtual");
+  }
+
+  @Test
+  void callsThatAreNotHookedAreNoPass() throws IOException {
+    assertThat(check(SmallRuntime.with("none"), "runtime.hooks", "--tries", 5).get(0).message())
+        .startsWith("not hooked: read, readv, recvfrom");
+    Files.writeString(folder.resolve("a.c"), "void sc_enable_hooks(void) {}\n");
+    Files.writeString(
+        folder.resolve("switchcheck.toml"),
+        "name = 'bare'\nsources = ['a.c', '%s/scheduler.c', '%<s/io.c']\n"
+            .formatted(SmallRuntime.SOURCES));
+    assertThat(check(folder, "runtime.hooks,runtime.connect"))
+        .allMatch(result -> result.status() == Status.UNSUPPORTED);
   }
 
   @Test

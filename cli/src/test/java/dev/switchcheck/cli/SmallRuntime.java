@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 
 /** Makes subjects of the runtime in subjects/faults/runtime. */
 final class SmallRuntime {
-  private static final Path SOURCES = FaultLibrary.SOURCES.resolve("runtime");
+  static final Path SOURCES = FaultLibrary.SOURCES.resolve("runtime");
 
   private SmallRuntime() {}
 

@@ -4,6 +4,7 @@ import dev.switchcheck.check.Check;
 import dev.switchcheck.runtime.Programs;
 import dev.switchcheck.runtime.program.Part;
 import dev.switchcheck.runtime.program.Theme;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -124,6 +125,7 @@ final class RuntimeChecks {
                 Part.DESCRIPTORS,
                 Theme.CLOSE,
                 "A polls P1r in for 1000ms / B sleeps 5ms / B closes P1r under its waiters / B closes P1w / B reopens P1 / B spawns C / B polls P1r in for 5000ms / C sleeps 5ms / C writes P1w 1B",
+                "A polls P1r in for 300ms / B sleeps 5ms / B closes P1r under its waiters / B closes P1w / B reopens P1 / B spawns C / B polls P1r in for 5000ms / C sleeps 1000ms / C writes P1w 1B",
                 "A polls P2r in for ever / A closes P1r under its waiters / A closes P1w / A reopens P1 / A writes P1w 10B / B reads P1r 10B / C writes P1w 1B / C writes P2w 1B")));
   }
 
@@ -133,23 +135,25 @@ final class RuntimeChecks {
             "connect",
             "A hooked connect succeeds and fails as the plain call does.",
             SAME_AS_PLAIN,
-            Programs.fixed(
-                Part.HOOKS,
-                Stream.of(
-                        "tcp tcp-refuser",
-                        "tcp tcp-listener",
-                        "unix unix-refuser",
-                        "unix unix-listener")
-                    .map(pair -> "A creates K1 as " + pair.replace(" ", " / %sA connects K1 to "))
-                    .flatMap(
-                        steps ->
-                            Stream.of(
-                                steps.formatted(""), steps.formatted("A makes K1 non-blocking / ")))
-                    .toArray(String[]::new))),
+            Programs.onHook("connect", connections())),
         check(
             "hooks",
             "Hooked calls give the plain calls' results, errors and bytes, and wait as long.",
             SAME_AS_PLAIN,
-            Programs.of(Part.HOOKS, Theme.HOOKS)));
+            Programs.onAllHooks()));
+  }
+
+  private static List<String> connections() {
+    List<String> cases = new ArrayList<>();
+    for (String mode : List.of("blocking", "non-blocking")) {
+      for (String domain : List.of("tcp", "unix")) {
+        for (String peer : List.of("refuser", "listener")) {
+          cases.add(
+              "A creates K1 as %s / A makes K1 %s / A connects K1 to %1$s-%3$s"
+                  .formatted(domain, mode, peer));
+        }
+      }
+    }
+    return cases;
   }
 }

@@ -27,6 +27,7 @@ record Event(
     FRAME_CHANGED,
     PLAIN_RETURNED,
     PLAIN_WAITS,
+    HOOKS_FOUND,
     PROBED
   }
 

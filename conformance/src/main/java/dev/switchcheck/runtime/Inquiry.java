@@ -48,7 +48,8 @@ record Inquiry(Session session) {
 
   /** A fault that needs a used table or an advanced clock shows when the program is repeated. */
   private Optional<Attempt> confirm(Program program, int earlier) {
-    return Optional.of(afresh(program.withRounds(Math.min(10 * earlier, Program.MOST_ROUNDS))))
+    return Optional.of(
+            afresh(program.withRounds((int) Math.min(10L * earlier, program.mostRounds()))))
         .filter(Attempt::failed);
   }
 

@@ -14,6 +14,7 @@ import dev.switchcheck.runtime.program.Program;
 import dev.switchcheck.runtime.program.ProgramParser;
 import dev.switchcheck.runtime.program.Theme;
 import dev.switchcheck.supervisor.Supervisor;
+import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -27,18 +28,23 @@ import java.util.stream.Stream;
  *
  * @param theme absent if the cases are all
  * @param cases each is steps with a slash between them; left out if the subject lacks a part for it
+ * @param hooks the libc functions that it is about, of which the subject must replace some
  */
-public record Programs(Part needed, Optional<Theme> theme, List<String> cases)
+public record Programs(Part needed, Optional<Theme> theme, List<String> cases, List<String> hooks)
     implements Procedure {
   /** A leak must not pile up until it fails a check that is about something else. */
   private static final int PROGRAMS_PER_PROCESS = 500;
 
   public static Programs of(Part needed, Theme theme, String... cases) {
-    return new Programs(needed, Optional.of(theme), List.of(cases));
+    return new Programs(needed, Optional.of(theme), List.of(cases), List.of());
   }
 
-  public static Programs fixed(Part needed, String... cases) {
-    return new Programs(needed, Optional.empty(), List.of(cases));
+  public static Programs onHook(String function, List<String> cases) {
+    return new Programs(Part.HOOKS, Optional.empty(), cases, List.of(function));
+  }
+
+  public static Programs onAllHooks() {
+    return new Programs(Part.HOOKS, Optional.of(Theme.HOOKS), List.of(), Session.LIBC_CALLS);
   }
 
   @Override
@@ -85,10 +91,15 @@ public record Programs(Part needed, Optional<Theme> theme, List<String> cases)
       if (!session.parts().contains(needed)) {
         return new Outcome.Unsupported(needed.absence());
       }
-      return session
-          .obstacle()
-          .<Outcome>map(Outcome.Skipped::new)
-          .orElseGet(() -> work.apply(session));
+      Optional<String> obstacle = session.probe();
+      if (obstacle.isPresent()) {
+        return new Outcome.Skipped(obstacle.get());
+      }
+      if (!hooks.isEmpty() && hooks.stream().noneMatch(session.hooked()::contains)) {
+        return new Outcome.Unsupported(
+            "the library does not replace libc's " + String.join(", ", hooks));
+      }
+      return work.apply(session);
     }
   }
 
@@ -112,14 +123,25 @@ public record Programs(Part needed, Optional<Theme> theme, List<String> cases)
             .map(source -> Stream.generate(() -> source.next().value()).limit(effort.tries()))
             .orElseGet(Stream::empty);
     int tries = 0;
+    int earlier = 0;
+    Duration age = Duration.ZERO;
     for (Iterator<Program> programs = Stream.concat(fixed, random).iterator();
-        programs.hasNext(); ) {
-      int earlier = tries++ % PROGRAMS_PER_PROCESS;
-      Attempt attempt = session.attempt(programs.next(), earlier == 0, Supervisor.PATIENCE);
+        programs.hasNext();
+        earlier++) {
+      Program program = programs.next();
+      tries++;
+      age = age.plus(program.span());
+      if (earlier == PROGRAMS_PER_PROCESS || age.compareTo(Program.LIFETIME) > 0) {
+        earlier = 0;
+        age = program.span();
+      }
+      Attempt attempt = session.attempt(program, earlier == 0, Supervisor.PATIENCE);
       if (attempt.failed()) {
         return new Inquiry(session).report(attempt, tries, earlier);
       }
     }
-    return new Outcome.Held(tries, "");
+    List<String> plain = hooks.stream().filter(name -> !session.hooked().contains(name)).toList();
+    return new Outcome.Held(
+        tries, plain.isEmpty() ? "" : "not hooked: " + String.join(", ", plain));
   }
 }

@@ -11,10 +11,12 @@ import dev.switchcheck.supervisor.Supervisor;
 import dev.switchcheck.supervisor.Symbols;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Runs programs in one built runtime agent. */
@@ -24,13 +26,20 @@ final class Session implements AutoCloseable {
   private static final int EVENT_WORDS = 5;
   private static final int PROBES = 3;
 
-  private final Supervisor supervisor;
-
-  /** The values of sca_mode in runtime.h. */
+  // The values of sca_mode in runtime.h.
   private static final long PROBE = 0;
-
   private static final long RUN_TASKS = 1;
   private static final long COMPARE_CALLS = 2;
+
+  /** In the order of SCA_CALLS in libc.h. */
+  static final List<String> LIBC_CALLS =
+      List.of(
+          ("read readv recv recvfrom recvmsg write writev send sendto sendmsg "
+                  + "socket connect accept poll usleep fcntl setsockopt dup close")
+              .split(" "));
+
+  private final Supervisor supervisor;
+  private final Set<String> hooked = new HashSet<>();
 
   /** The last round of a program that ran, and what was wrong with it. */
   record Attempt(Trace trace, Optional<Judge.Finding> finding) {
@@ -58,12 +67,19 @@ final class Session implements AutoCloseable {
     return supervisor.symbols();
   }
 
-  /** Why this library cannot be run in virtual time, as a short sleep in real time shows. */
-  Optional<String> obstacle() {
+  /** The libc functions that the probe found replaced. */
+  Set<String> hooked() {
+    return hooked;
+  }
+
+  /** Sleeps briefly in real time. Gives the reason if that shows that time cannot be virtual. */
+  Optional<String> probe() {
     // A sleep that is broken and returns at once can look like a real one on a busy machine.
     for (int i = 0; i < PROBES; i++) {
       Reply reply = supervisor.exchange(new long[] {PROBE, 0}, i == 0, Supervisor.PATIENCE);
-      List<Event> events = events(reply, 0);
+      List<Event> all = events(reply, 0);
+      all.stream().filter(event -> event.kind() == Event.Kind.HOOKS_FOUND).forEach(this::noteHooks);
+      List<Event> events = all.stream().filter(event -> event.kind() == Event.Kind.PROBED).toList();
       if (events.stream().anyMatch(event -> event.detail() != 0)) {
         return Optional.of(
             "its tasks run on another thread than sc_run, where time is not virtual");
@@ -74,6 +90,13 @@ final class Session implements AutoCloseable {
     }
     return Optional.of(
         "its time cannot be made virtual: sc_sleep does not both read a clock and wait through libc");
+  }
+
+  private void noteHooks(Event found) {
+    IntStream.range(0, LIBC_CALLS.size())
+        .filter(i -> (found.value() >> i & 1) != 0)
+        .mapToObj(LIBC_CALLS::get)
+        .forEach(hooked::add);
   }
 
   Attempt attempt(Program program, boolean fresh, Duration patience) {

@@ -1,5 +1,6 @@
 package dev.switchcheck.runtime.program;
 
+import java.time.Duration;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
@@ -13,6 +14,9 @@ import java.util.stream.Stream;
 public record Program(List<Step> steps, int rounds) {
   public static final int MOST_STEPS = 1000;
   public static final int MOST_ROUNDS = 10_000;
+
+  /** The most that one process's clocks may move, so that they stay between 1970 and 2038. */
+  public static final Duration LIFETIME = Duration.ofDays(3650);
 
   public static Program of(List<Step> steps) {
     return new Program(steps, 1);
@@ -35,6 +39,15 @@ public record Program(List<Step> steps, int rounds) {
     steps.forEach(step -> tasks.set(step.task()));
     steps.stream().filter(Step::spawns).forEach(step -> tasks.clear(step.argument(0)));
     return tasks;
+  }
+
+  /** How far one round can move a clock. */
+  public Duration span() {
+    return Duration.ofMillis(1 + steps.stream().mapToLong(Step::span).sum());
+  }
+
+  public long mostRounds() {
+    return Math.min(MOST_ROUNDS, LIFETIME.dividedBy(span()));
   }
 
   public boolean has(Verb verb) {

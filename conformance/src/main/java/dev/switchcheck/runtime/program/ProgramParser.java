@@ -51,7 +51,9 @@ public final class ProgramParser {
 
   public Program program() {
     require(!steps.isEmpty(), "there are no steps");
-    return new Program(List.copyOf(steps), rounds);
+    Program program = new Program(List.copyOf(steps), rounds);
+    require(rounds <= program.mostRounds(), "the times of all rounds add up to more than 10 years");
+    return program;
   }
 
   private static Step step(int task, List<String> words) {

@@ -33,6 +33,14 @@ public record Step(int task, Verb verb, List<Integer> arguments) {
     return timed ? argument(arguments.size() - 1) : Slot.NONE;
   }
 
+  long span() {
+    return switch (verb) {
+      case WORK, CALL_SLEEP -> argument(0);
+      case SET_WALL_CLOCK -> 1000L * Math.abs(argument(0));
+      default -> Math.max(0, timeout());
+    };
+  }
+
   /** The ends that it may wait for. */
   public List<Integer> awaitedEnds() {
     return switch (verb) {
