@@ -10,10 +10,9 @@
 enum { MOST_DESCRIPTORS = 1024 };
 
 static struct timer {
-    clockid_t id;
-    bool armed;
     int64_t due, interval;
-    bool absolute;
+    clockid_t id;
+    bool armed, absolute;
 } timers[MOST_DESCRIPTORS];
 static int timer_limit;
 

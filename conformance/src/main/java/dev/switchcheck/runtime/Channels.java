@@ -163,7 +163,7 @@ final class Channels {
     int reported = 0;
     for (int entry = 0; entry < own.size(); entry++) {
       Watch watch = own.get(entry);
-      int revents = (int) (event.detail() >> Short.SIZE * entry & 0xffff);
+      int revents = (int) (event.detail() >> (Short.SIZE * entry) & 0xffff);
       reported += revents == 0 ? 0 : 1;
       if ((revents & ~allowed(watch, revents)) != 0) {
         throw new Breach(

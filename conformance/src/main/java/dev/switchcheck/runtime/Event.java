@@ -44,6 +44,6 @@ record Event(
   }
 
   int readinessOf(int end) {
-    return (int) (readiness >>> 8 * end & 0xff);
+    return (int) (readiness >>> (8 * end) & 0xff);
   }
 }
