@@ -3,6 +3,7 @@ package dev.switchcheck.cli;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.switchcheck.report.Result;
 import dev.switchcheck.report.Results;
+import dev.switchcheck.runner.Shell;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -23,6 +24,18 @@ record Invocation(int status, String out, String err) {
             new PrintWriter(err, true),
             Stream.of(args).map(String::valueOf).toArray(String[]::new));
     return new Invocation(status, out.toString(), err.toString());
+  }
+
+  /** The same run in a JVM of its own, for a test that needs real standard streams. */
+  static String shellCommand(Object... args) {
+    Stream<Object> jvm =
+        Stream.of(
+            Path.of(System.getProperty("java.home"), "bin", "java"),
+            "-XX:TieredStopAtLevel=1",
+            "-cp",
+            System.getProperty("java.class.path"),
+            Main.class.getName());
+    return Shell.join(Stream.concat(jvm, Stream.of(args)).map(String::valueOf).toList());
   }
 
   /** The entries of the results.json in this folder. */

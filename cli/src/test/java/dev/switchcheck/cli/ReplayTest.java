@@ -67,18 +67,7 @@ class ReplayTest {
     String body = "root resumes A / A yields / root resumes A / A yields fp=1";
     Path file =
         new SavedFault("fp_control_shared", adapter, arch, "fp.isolation", body).writeTo(folder);
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    String replay =
-        Shell.join(
-            List.of(
-                java,
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName(),
-                "replay",
-                file.toString(),
-                "--gdb"));
+    String replay = Invocation.shellCommand("replay", file, "--gdb");
     Path typed =
         Files.write(
             folder.resolve("typed"),

@@ -140,17 +140,7 @@ class ReportCommandTest {
   }
 
   private static String onTerminal(String noColor, Path results) {
-    String java = Path.of(System.getProperty("java.home"), "bin/java").toString();
-    String command =
-        Shell.join(
-            List.of(
-                java,
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName(),
-                "report",
-                results.toString()));
+    String command = Invocation.shellCommand("report", results);
     return new LocalRunner()
         .run(
             "TERM=xterm NO_COLOR=" + noColor + " script -qc " + Shell.quote(command) + " /dev/null",
