@@ -83,7 +83,7 @@ static struct timeval timeval_of(int ms) {
 
 static struct sca_result set_timeouts(const struct sca_pass *pass, struct sca_socket *socket,
                                       int64_t choice) {
-    static const int timeouts_ms[] = {0, 500, 10000}; /* Slot.SOCKET_TIMEOUT */
+    static const int timeouts_ms[] = {0, 2000, 10000}; /* Slot.SOCKET_TIMEOUT */
     int ms = timeouts_ms[choice];
     struct timeval time = timeval_of(ms);
     socket->timeout_ms = socket->open ? ms : 0;

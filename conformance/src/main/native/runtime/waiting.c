@@ -8,7 +8,13 @@
 
 /* The order of the first two is that of Slot.ACT. */
 enum act { SENDS, CLOSES, DRAINS, CONNECTS };
-enum { CALLER, HELPER, LARGE_BUFFER = 4 * SCA_MOST_BYTES, SURELY_FITS = 1024 };
+enum {
+    CALLER,
+    HELPER,
+    LARGE_BUFFER = 4 * SCA_MOST_BYTES,
+    SURELY_FITS = 1024,
+    WORTH_SPLITTING = 10
+};
 
 static const int delays_ms[] = {5, 3000};                                /* Slot.DELAY */
 static const int flag_bits[] = {0, MSG_DONTWAIT, MSG_PEEK, MSG_WAITALL}; /* Slot.RECEIVE_FLAG */
@@ -116,6 +122,9 @@ bool sca_call_receive(struct sca_pass *pass, struct sca_socket *socket, const in
     int flags = sca_takes_flags(call) ? flag_bits[argument[3]] : 0;
     if (!carries_data(socket)) {
         return false;
+    }
+    if ((flags & MSG_WAITALL) && size >= WORTH_SPLITTING && socket->kind == SCA_UNIX) {
+        sca_peer_sends(socket, 1); /* so that the bytes arrive in parts */
     }
     int queued = 0;
     syscall(SYS_ioctl, socket->fd, FIONREAD, &queued);

@@ -34,7 +34,7 @@ class RuntimeFaultsTest {
   private static final boolean EVERYWHERE = Boolean.getBoolean("runtime.everywhere");
   private static final int SEEDS = Integer.getInteger("runtime.seeds", 1);
   private static final int TRIES_ON_LEGAL_CODE = Integer.getInteger("runtime.tries", 40);
-  private static final int MOST_STEPS = 10;
+  private static final int MOST_STEPS = 15;
   private static final List<Check> CHECKS = Catalog.matching(List.of("runtime.*"));
   private static final List<String> LEGAL_HABITS =
       List.of(

@@ -39,8 +39,9 @@ final class RuntimeChecks {
                 Part.TASKS,
                 Theme.FAIRNESS,
                 "A yields / A yields / B spins",
-                "A sleeps 5ms / B spins / C spins",
-                "A polls P1r in for 5000ms / B yields / B writes P1w 1B / B spins / C spins")),
+                "A sleeps 5ms / B spins / B spins",
+                "A sleeps 5ms / B spins / B spins / B spins / C spins / C spins / C spins",
+                "A polls P1r in for 5000ms / B yields / B writes P1w 1B / B spins")),
         check(
             "timeouts",
             "Sleeps and time-outs of any length, zero included, end neither early nor late.",
@@ -79,6 +80,8 @@ final class RuntimeChecks {
                 Part.CONDITIONS,
                 Theme.CONDITIONS,
                 "A waits on C1 for 1000ms / A sleeps 5000ms / B sleeps 5ms / B signals C1",
+                "A sleeps 10ms / A signals C1 / B waits on C1 for 10ms / C waits on C1 for 5000ms",
+                "A waits on C1 for 10ms / B waits on C1 for 5000ms / C sleeps 10ms / C signals C1",
                 "A waits on C1 for ever / B waits on C1 for ever / C sleeps 500ms / C broadcasts C1")),
         check(
             "shared-stacks",

@@ -18,6 +18,9 @@ final class TaskComposer {
   private static final int[] SHORT_MS = {1, 1, 2, 5, 5, 10, 20};
   private static final int[] USUAL_MS = {1, 5, 5, 10, 300, 300, 1000, 5000};
 
+  /** Few values, so that signals and time-outs fall together. */
+  private static final int[] COLLIDING_MS = {5, 5, 5, 10, 5000};
+
   /** Around the sizes of timer wheels, and where 32 bits of microseconds run out. */
   private static final int[] EDGE_MS = {
     0,
@@ -207,6 +210,7 @@ final class TaskComposer {
   private int duration() {
     return switch (theme) {
       case TASKS, FAIRNESS -> oneOf(SHORT_MS);
+      case CONDITIONS -> oneOf(COLLIDING_MS);
       case TIMEOUTS ->
           Math.max(0, oneOf(EDGE_MS) + (random.nextBoolean() ? 0 : random.nextInt(-1, 2)));
       default -> oneOf(USUAL_MS);

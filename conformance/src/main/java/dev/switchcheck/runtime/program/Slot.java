@@ -25,7 +25,7 @@ public enum Slot {
   ACT("sends closes"),
   DELAY("5ms 3000ms"),
   MODE("blocking non-blocking"),
-  SOCKET_TIMEOUT("none 500ms 10000ms"),
+  SOCKET_TIMEOUT("none 2000ms 10000ms"),
   POLL_TIMEOUT("0ms 500ms ever"),
   TIME(0, Integer.MAX_VALUE, "ms"),
   SHORT_TIME(0, 1_000_000, "ms"),
