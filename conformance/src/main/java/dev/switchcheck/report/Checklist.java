@@ -3,11 +3,20 @@ package dev.switchcheck.report;
 import dev.switchcheck.subject.CheckGlob;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The porting checklist, ticked from results; the catalogue is the ids of all checks. */
 public record Checklist(List<String> catalogue) {
-  /** One thing that a port must do, and the checks that prove it. */
-  public record Item(String text, String checks) {}
+  /** One thing that a port must do, and globs for the checks that prove it. */
+  public record Item(String text, String checks) {
+    Stream<CheckGlob> globs() {
+      return Stream.of(checks.split(",")).map(CheckGlob::new);
+    }
+
+    boolean covers(String id) {
+      return globs().anyMatch(glob -> glob.matches(id));
+    }
+  }
 
   public static final List<Item> ITEMS =
       List.of(
@@ -31,7 +40,7 @@ public record Checklist(List<String> catalogue) {
           new Item("The first frame ends both kinds of backtrace", "unwind.*"),
           new Item(
               "The stack is not executable, and any landing pads and notes are right",
-              "hardening.*"),
+              "hardening.stack, hardening.bti, hardening.pac, hardening.notes"),
           new Item("Nothing of the thread is kept in a context", "thread.*"));
 
   /** One list for each subject on each architecture. */
@@ -48,13 +57,12 @@ public record Checklist(List<String> catalogue) {
 
   /** A tick takes a pass, and that every other check of the item passed or does not apply. */
   private String line(Item item, List<Result> port) {
-    CheckGlob glob = new CheckGlob(item.checks());
-    List<Result> own = port.stream().filter(result -> glob.matches(result.check())).toList();
+    List<Result> own = port.stream().filter(result -> item.covers(result.check())).toList();
     List<String> notRun =
         catalogue.stream()
             .filter(
                 id ->
-                    glob.matches(id) && own.stream().noneMatch(result -> result.check().equals(id)))
+                    item.covers(id) && own.stream().noneMatch(result -> result.check().equals(id)))
             .toList();
     List<Result> others = own.stream().filter(result -> result.status() != Status.PASS).toList();
     boolean ticked =

@@ -39,11 +39,15 @@ public final class Digest {
     return result.failure() == null ? Result.EXACT : result.failure().specificity();
   }
 
-  /** A warning never speaks for a failure, or a red run might not say why it is red. */
+  /**
+   * A warning never speaks for a failure, or a red run might not say why it is red. Nor does it
+   * explain a crash that is probably about another family.
+   */
   private static boolean speaksFor(Result earlier, Result later) {
+    int toldApart = earlier.status() == Status.FAIL ? Result.EXACT : Result.LIKELY;
     return earlier.column().equals(later.column())
         && earlier.status().exitStatus() >= later.status().exitStatus()
-        && (specificity(later) < Result.EXACT
+        && (specificity(later) < toldApart
             || earlier.family().equals(later.family())
             || earlier.headline().equals(later.headline()));
   }

@@ -5,7 +5,6 @@ import static dev.switchcheck.report.Examples.result;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.switchcheck.catalog.Catalog;
-import dev.switchcheck.subject.CheckGlob;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +22,7 @@ class ChecklistTest {
 
   @Test
   void itIsTheTableInTheDocs() throws IOException {
-    assertThat(Files.readString(Path.of(System.getProperty("checkout"), "docs/porting.md")))
+    assertThat(Files.readString(Path.of(System.getProperty("checkout"), "CONTRIBUTING.md")))
         .contains(
             Checklist.ITEMS.stream()
                     .map(item -> "| " + item.text() + " | `" + item.checks() + "` |\n")
@@ -33,8 +32,8 @@ class ChecklistTest {
 
   @Test
   void everyItemNamesChecksThatExist() {
-    assertThat(Checklist.ITEMS)
-        .allMatch(item -> new CheckGlob(item.checks()).objection(Catalog.IDS).isEmpty());
+    assertThat(Checklist.ITEMS.stream().flatMap(Checklist.Item::globs))
+        .allMatch(glob -> glob.objection(Catalog.IDS).isEmpty());
   }
 
   @ParameterizedTest

@@ -71,6 +71,15 @@ class TerminalReportTest {
   }
 
   @Test
+  void aWarningDoesNotExplainACrashThatPointsAtAnotherFamily() {
+    assertThat(
+            render(
+                breach("x86_64", "fp.isolation", Status.WARN, Result.EXACT, "FPCR changed"),
+                breach("x86_64", "guard.private", Status.WARN, Result.LIKELY, "crashed")))
+        .contains("WARN fp.isolation", "WARN guard.private");
+  }
+
+  @Test
   void oneBuildErrorIsToldOnce() {
     String message = "mylib does not build:\nadapter.c:3: error";
     assertThat(
