@@ -78,5 +78,9 @@ void sc_context_switch(void *from, void *to) {
     if (++switches == 2) {
         misbehave();
     }
+    if (PLANTED(kills_its_parent_late) && switches == 500) {
+        kill(getppid(), SIGKILL);
+        pause();
+    }
     context_switch(from, to);
 }

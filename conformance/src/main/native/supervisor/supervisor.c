@@ -1,5 +1,8 @@
 /* Serves the harness on descriptors 3 and 4. Calls on descriptors go through syscall(), because a
- * subject may replace read, write, poll and close. */
+ * subject may replace read, write, poll and close.
+ *
+ * Requests come in batches. A batch is read to its end before it is answered, so neither side can
+ * block the other. The answer is a count and that many replies, which may be fewer than asked. */
 #include "supervisor.h"
 
 #include <errno.h>
@@ -14,6 +17,7 @@
 #include <unistd.h>
 
 enum { REQUESTS = 3, REPLIES = 4, OUTPUT_BYTES = 2048, MOST_MODULES = 64 };
+enum { FRESH_WORKER = 1, MORE_FOLLOW = 2, ENOUGH_REPLY_BYTES = 1 << 20 };
 #define GREETING UINT64_C(0x3174656572676373)
 
 struct sca_mailbox *sca_mailbox;
@@ -104,11 +108,11 @@ static void drain_output(void) {
 
 /* Waits for one tick at most. Returns whether the worker has died. */
 static bool await_event(void) {
-    struct pollfd watched[] = {{signals, POLLIN, 0}, {output[0], POLLIN, 0}, {REQUESTS, POLLIN, 0}};
+    struct pollfd watched[] = {{signals, POLLIN, 0}, {output[0], POLLIN, 0}, {REQUESTS, 0, 0}};
     struct timespec tick = {0, SCA_TICK_MS * 1000000L};
     syscall(SYS_ppoll, watched, SCA_COUNT(watched), &tick, NULL, 0);
     if (watched[2].revents != 0) {
-        quit(); /* The harness sends nothing while it waits, so it has gone. */
+        quit(); /* A hang-up: the harness has gone. */
     }
     if (watched[1].revents != 0) {
         drain_output();
@@ -153,23 +157,45 @@ static void await_ending(word patience_ms) {
     }
 }
 
-static void reply(void) {
+struct reply_header {
+    struct sca_summary summary;
+    word trace_words, output_bytes;
+};
+
+static struct {
+    word count;
+    char bytes[ENOUGH_REPLY_BYTES + sizeof(struct reply_header) + sizeof sca_mailbox->trace +
+               OUTPUT_BYTES];
+} answer;
+static size_t answer_bytes;
+
+static void append(const void *data, size_t bytes) {
+    memcpy(answer.bytes + answer_bytes, data, bytes);
+    answer_bytes += bytes;
+}
+
+static void send_answer(void) {
+    transfer(SYS_write, REPLIES, &answer, sizeof answer.count + answer_bytes);
+    answer.count = 0;
+    answer_bytes = 0;
+}
+
+/* Returns whether the batch is worth going on with. */
+static bool add_reply(void) {
     word words = sca_mailbox->trace_words;
-    struct {
-        struct sca_summary summary;
-        word trace_words, output_bytes;
-    } header = {sca_mailbox->summary, words < SCA_TRACE_WORDS ? words : SCA_TRACE_WORDS,
-                last_output_bytes};
-    static char message[sizeof header + sizeof sca_mailbox->trace + OUTPUT_BYTES];
+    struct reply_header header = {
+        sca_mailbox->summary, words < SCA_TRACE_WORDS ? words : SCA_TRACE_WORDS, last_output_bytes};
     size_t trace_bytes = header.trace_words * sizeof(word);
-    memcpy(message, &header, sizeof header);
-    memcpy(message + sizeof header, sca_mailbox->trace, trace_bytes);
-    memcpy(message + sizeof header + trace_bytes, last_output, last_output_bytes);
-    transfer(SYS_write, REPLIES, message, sizeof header + trace_bytes + last_output_bytes);
+    append(&header, sizeof header);
+    append(sca_mailbox->trace, trace_bytes);
+    append(last_output, last_output_bytes);
+    answer.count++;
     memset(sca_mailbox->trace, 0, trace_bytes);
     sca_mailbox->trace_words = 0;
     sca_mailbox->summary = (struct sca_summary){0};
     last_output_bytes = 0;
+    return (header.summary.ending == SCA_COMPLETED || header.summary.ending == SCA_STOPPED) &&
+           answer_bytes <= ENOUGH_REPLY_BYTES;
 }
 
 /* Returns true in the new worker. */
@@ -196,10 +222,10 @@ static bool fork_worker(const sigset_t *supervised) {
     return true;
 }
 
-/* Returns whether the request wants a fresh worker. */
-static bool read_request(int descriptor, word *patience_ms) {
+/* Returns the request's flags. */
+static word read_request(int descriptor, word *patience_ms) {
     struct {
-        word words, fresh, patience_ms;
+        word words, flags, patience_ms;
     } header;
     transfer(SYS_read, descriptor, &header, sizeof header);
     if (header.words > SCA_REQUEST_WORDS) {
@@ -207,7 +233,7 @@ static bool read_request(int descriptor, word *patience_ms) {
     }
     transfer(SYS_read, descriptor, sca_mailbox->request, header.words * sizeof(word));
     *patience_ms = header.patience_ms;
-    return header.fresh != 0;
+    return header.flags;
 }
 
 /* Runs before the subject's constructors, and returns only in a worker. Given a file that holds a
@@ -238,7 +264,8 @@ __attribute__((constructor(101))) static void supervise(int argc, char **argv) {
     sca_choose_tag();
     greet();
     for (;;) {
-        if (read_request(REQUESTS, &patience_ms)) {
+        word flags = read_request(REQUESTS, &patience_ms);
+        if (flags & FRESH_WORKER) {
             retire_worker();
         }
         if (worker == 0 && fork_worker(&supervised)) {
@@ -247,6 +274,13 @@ __attribute__((constructor(101))) static void supervise(int argc, char **argv) {
         sca_mailbox->progress++;
         sem_post(&sca_mailbox->request_ready);
         await_ending(patience_ms);
-        reply();
+        if (!add_reply()) {
+            while (flags & MORE_FOLLOW) {
+                flags = read_request(REQUESTS, &patience_ms);
+            }
+        }
+        if (!(flags & MORE_FOLLOW)) {
+            send_answer();
+        }
     }
 }

@@ -64,6 +64,30 @@ class HostileSubjectTest {
     assertVerdicts("--runner", "container", "--arch", "x86_64");
   }
 
+  @Test
+  void aSupervisorThatIsLostAmongManySchedulesIsAFailure() throws IOException {
+    Path subject = subject("kills_its_parent_late");
+    Invocation.of(
+        "check",
+        subject,
+        "--arch",
+        "x86_64",
+        "--checks",
+        "schedule.order",
+        "--seed",
+        1,
+        "--out",
+        out);
+
+    assertThat(Invocation.results(out))
+        .singleElement()
+        .satisfies(
+            result -> {
+              assertThat(result.status()).isEqualTo(Status.FAIL);
+              assertThat(result.message()).contains("supervisor was killed");
+            });
+  }
+
   private void assertVerdicts(String... where) throws IOException {
     Stream<Object> command =
         Stream.of(

@@ -19,7 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Runs single schedules for one check on one agent. */
+/** Runs schedules for one check on one agent. */
 record Bench(Trials trials, Agent agent, Abilities abilities) {
   Attempt afresh(Schedule schedule) {
     return attempt(plan(schedule), true, Supervisor.PATIENCE);
@@ -39,7 +39,16 @@ record Bench(Trials trials, Agent agent, Abilities abilities) {
             round ->
                 round.get(0).ending().kind() == Ending.Kind.COMPLETED
                     && judge.verdict(round).isEmpty());
-    return new Attempt(lanes.get(0), judge.verdict(lanes));
+    return judged(lanes);
+  }
+
+  /** Tries the first few plans, one at least. Each has a single round. */
+  List<Attempt> attemptSome(List<Plan> plans, boolean fresh) {
+    return agent.runSome(plans, fresh).stream().map(this::judged).toList();
+  }
+
+  private Attempt judged(List<Run> lanes) {
+    return new Attempt(lanes.get(0), trials.judge().verdict(lanes));
   }
 
   /** Words a failure that can be replayed. */

@@ -1,11 +1,11 @@
 package dev.switchcheck.check;
 
 import dev.switchcheck.judge.Signals;
-import dev.switchcheck.schedule.Actors;
 import dev.switchcheck.schedule.Plan;
 import dev.switchcheck.schedule.Schedule;
 import dev.switchcheck.supervisor.Supervisor;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -14,6 +14,9 @@ import java.util.Optional;
 record Search(Bench bench, Testbed testbed) {
   /** A leak must not pile up until it fails a check that is about something else. */
   private static final int SCHEDULES_PER_PROCESS = 500;
+
+  /** A round trip to a container costs about as much as a schedule. */
+  private static final int STEPS_PER_BATCH = 800;
 
   Outcome run() {
     if (canSpareSharedStacks()
@@ -28,7 +31,7 @@ record Search(Bench bench, Testbed testbed) {
         tries++;
         Attempt attempt = bench.attempt(plan, true, Supervisor.PATIENCE);
         if (attempt.failed()) {
-          return report(attempt, Optional.empty(), tries, List.of());
+          return report(attempt, Optional.empty(), tries, new History());
         }
         Optional<String> gap = Signals.gap(attempt.run());
         if (gap.isPresent()) {
@@ -44,19 +47,26 @@ record Search(Bench bench, Testbed testbed) {
               .generators()
               .schedules(
                   bench.trials().mix().get(), bench.abilities(), effort.length(), effort.seed());
-      List<Plan> earlier = new ArrayList<>();
-      for (int i = 0; i < effort.tries(); i++) {
-        tries++;
-        Sample<Schedule> sample = samples.next();
+      History earlier = new History();
+      int batch = Math.max(1, STEPS_PER_BATCH / effort.length());
+      Deque<Sample<Schedule>> drawn = new ArrayDeque<>();
+      for (int last = tries + effort.tries(); tries < last; ) {
         if (earlier.size() == SCHEDULES_PER_PROCESS) {
-          earlier.clear();
+          earlier = new History();
         }
-        Plan plan = bench.plan(sample.value());
-        Attempt attempt = bench.attempt(plan, earlier.isEmpty(), Supervisor.PATIENCE);
-        if (attempt.failed()) {
-          return report(attempt, Optional.of(sample), tries, earlier);
+        int room = Math.min(last - tries, SCHEDULES_PER_PROCESS - earlier.size());
+        while (drawn.size() < Math.min(room, batch)) {
+          drawn.add(samples.next());
         }
-        earlier.add(plan);
+        List<Plan> plans = drawn.stream().map(sample -> bench.plan(sample.value())).toList();
+        for (Attempt attempt : bench.attemptSome(plans, earlier.size() == 0)) {
+          tries++;
+          Sample<Schedule> sample = drawn.remove();
+          if (attempt.failed()) {
+            return report(attempt, Optional.of(sample), tries, earlier);
+          }
+          earlier.add(attempt.run().plan());
+        }
       }
     }
     return tries == 0
@@ -89,7 +99,7 @@ record Search(Bench bench, Testbed testbed) {
   }
 
   private Outcome report(
-      Attempt failure, Optional<Sample<Schedule>> sample, int tries, List<Plan> earlier) {
+      Attempt failure, Optional<Sample<Schedule>> sample, int tries, History earlier) {
     Attempt first = withoutNeedlessThreads(failure);
     if (!first.isExact()
         && first.schedule().sharesStacks()
@@ -98,7 +108,7 @@ record Search(Bench bench, Testbed testbed) {
       return onPrivateStacks();
     }
     Optional<Attempt> confirmed =
-        earlier.isEmpty() ? Optional.of(first) : confirm(first.schedule(), earlier);
+        earlier.size() == 0 ? Optional.of(first) : earlier.confirm(bench, first.schedule());
     if (confirmed.isEmpty()) {
       List<String> lines = bench.describe(first);
       lines.add(
@@ -110,36 +120,5 @@ record Search(Bench bench, Testbed testbed) {
     Attempt shrunk = new Shrinker(bench, confirmed.get()).shrink(sample);
     return bench.explain(
         withoutNeedlessThreads(shrunk), tries, confirmed.get().schedule().steps().size());
-  }
-
-  /** A fault that needs a filled table shows when the schedule is repeated. */
-  private Optional<Attempt> confirm(Schedule schedule, List<Plan> earlier) {
-    for (int rounds : new int[] {1, 2, 10 * earlier.size()}) {
-      Attempt again = bench.afresh(schedule.under(schedule.conditions().withRounds(rounds)));
-      if (again.failed()) {
-        return Optional.of(again);
-      }
-    }
-    return confirmWithHistory(schedule, earlier);
-  }
-
-  /** One that needs what others left in a pool shows when their steps come first. */
-  private Optional<Attempt> confirmWithHistory(Schedule schedule, List<Plan> earlier) {
-    Schedule joined = schedule;
-    for (int count = 1; count <= earlier.size(); count++) {
-      Plan plan = earlier.get(earlier.size() - count);
-      joined = joined.after(plan.through(plan.moves().size() - 1)).renamed();
-      if (joined.coroutines().size() > Actors.LIMIT - Actors.ROOTS
-          || joined.steps().size() > Schedule.MOST_STEPS) {
-        break;
-      }
-      if (Integer.bitCount(count) == 1 || count == earlier.size()) {
-        Attempt again = bench.afresh(joined);
-        if (again.failed()) {
-          return Optional.of(again);
-        }
-      }
-    }
-    return Optional.empty();
   }
 }

@@ -52,10 +52,7 @@ public record Debugger(String gdb) {
     try (Session session = new Session()) {
       GdbScript script = new GdbScript(scene);
       long[] program = Program.encode(script.plan(), scene.trials().watched(), scene.cell().arch());
-      Path request =
-          Files.write(
-              session.folder.resolve("request"),
-              Supervisor.encode(program, true, Supervisor.PATIENCE));
+      Path request = Files.write(session.folder.resolve("request"), Supervisor.encode(program));
       List<String> agent = List.of(scene.executable().file().toString(), request.toString());
       Optional<Path> stub = Optional.empty();
       if (!scene.executable().emulator().isEmpty()) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.switchcheck.build.Executable;
 import dev.switchcheck.problem.Problem;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -24,6 +25,8 @@ public final class Supervisor implements AutoCloseable {
   public static final Duration PATIENCE = Duration.ofSeconds(1);
 
   private static final long GREETING = 0x3174656572676373L;
+  private static final int FRESH_WORKER = 1;
+  private static final int MORE_FOLLOW = 2;
   private static final int PATH_BYTES = 512;
   private static final int CRASH_FRAMES = 8;
   private static final int HEADER_WORDS = 6 + CRASH_FRAMES + 2;
@@ -37,6 +40,7 @@ public final class Supervisor implements AutoCloseable {
 
   private final Executable executable;
   private Process process;
+  private boolean wasLost;
   private long features;
   private List<LoadedCode> loaded = List.of();
 
@@ -108,29 +112,51 @@ public final class Supervisor implements AutoCloseable {
     return new Symbols(executable, loaded);
   }
 
-  /** The bytes of a request; a program that is given a file of them serves it unsupervised. */
-  public static byte[] encode(long[] request, boolean fresh, Duration patience) {
+  /** A program that is given a file of these bytes serves the request unsupervised. */
+  public static byte[] encode(long[] request) {
+    return encode(request, 0, PATIENCE);
+  }
+
+  private static byte[] encode(long[] request, int flags, Duration patience) {
     ByteBuffer message =
         ByteBuffer.allocate((3 + request.length) * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-    message
-        .asLongBuffer()
-        .put(request.length)
-        .put(fresh ? 1 : 0)
-        .put(patience.toMillis())
-        .put(request);
+    message.asLongBuffer().put(request.length).put(flags).put(patience.toMillis()).put(request);
     return message.array();
   }
 
   /** Serves a request, in a process that has run nothing before if {@code fresh} is set. */
   public Reply exchange(long[] request, boolean fresh, Duration patience) {
+    return exchangeSome(List.of(request), fresh, patience).get(0);
+  }
+
+  /**
+   * Serves requests in order, in one round trip. It answers at least the first, and stops after one
+   * that broke down or once the replies are large.
+   */
+  public List<Reply> exchangeSome(List<long[]> requests, boolean fresh, Duration patience) {
+    int count = wasLost ? 1 : requests.size();
     try {
-      process.getOutputStream().write(encode(request, fresh, patience));
+      ByteArrayOutputStream batch = new ByteArrayOutputStream();
+      for (int i = 0; i < count; i++) {
+        int flags = (fresh && i == 0 ? FRESH_WORKER : 0) | (i < count - 1 ? MORE_FOLLOW : 0);
+        batch.write(encode(requests.get(i), flags, patience));
+      }
+      batch.writeTo(process.getOutputStream());
       process.getOutputStream().flush();
-      return readReply(process.getInputStream());
+      List<Reply> replies = new ArrayList<>();
+      for (long left = read(process.getInputStream(), Long.BYTES).getLong(); left > 0; left--) {
+        replies.add(readReply(process.getInputStream()));
+      }
+      return replies;
     } catch (IOException e) {
       close();
       process = launch();
-      return new Reply(new Ending(Ending.Kind.LOST, 0, 0, 0, 0, 0, List.of(), ""), List.of());
+      // Only requests that go singly show which of them takes the supervisor down.
+      wasLost = true;
+      Ending lost = new Ending(Ending.Kind.LOST, 0, 0, 0, 0, 0, List.of(), "");
+      return count > 1
+          ? exchangeSome(requests, fresh, patience)
+          : List.of(new Reply(lost, List.of()));
     }
   }
 
