@@ -17,12 +17,18 @@ enum { SMALL_LOCALS = 120, LARGE_LOCALS = 4096 };
 /* The operation is one switch. */
 double time_swco(long laps);
 double time_swco_no_fp(long laps);
+double time_bare(long laps);
+double time_bare_no_fp(long laps);
 double time_fcontext(long laps);
 double time_fiber(long laps);
 double time_swapcontext(long laps);
 double time_setjmp(long laps);
 double time_shared_small(long laps);
 double time_shared_large(long laps);
+
+/* The floors: parts of one switch that cannot be left out. */
+double time_read_fp_control(long laps);
+double time_memcpy_small(long laps);
 double time_memcpy_large(long laps);
 
 /* The operation is to create, run and destroy. */

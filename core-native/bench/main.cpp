@@ -56,18 +56,22 @@ void pin_to_this_core() {
 void report_times() {
     Timing swco{"swco resume/yield", time_swco, 300000};
     Timing no_fp{"swco resume/yield, SWCO_FP_CONTROL=OFF", time_swco_no_fp, 300000};
+    Timing bare{"swco bare contexts", time_bare, 300000};
+    Timing bare_no_fp{"swco bare contexts, SWCO_FP_CONTROL=OFF", time_bare_no_fp, 300000};
+    Timing fp_read{"glibc fegetmode, which only reads FP control", time_read_fp_control, 300000};
     Timing fcontext{"Boost jump_fcontext", time_fcontext, 300000};
     Timing fiber{"boost::context::fiber", time_fiber, 300000};
     Timing ucontext{"glibc swapcontext", time_swapcontext, 5000};
     Timing jumps{"glibc _setjmp/_longjmp", time_setjmp, 100000};
     Timing small{"swco shared stack, 120 B of locals", time_shared_small, 150000};
     Timing large{"swco shared stack, 4 KiB of locals", time_shared_large, 30000};
+    Timing small_copies{"bare memcpy of 120 B", time_memcpy_small, 300000};
     Timing copies{"bare memcpy of 4 KiB", time_memcpy_large, 30000};
     Timing life{"swco create, run, destroy", time_swco_life, 50000};
     Timing fiber_life{"Boost protected_fixedsize_stack fiber, the same", time_protected_fiber_life,
                       500};
-    auto all = {&swco,  &no_fp, &fcontext, &fiber, &ucontext,  &jumps,
-                &small, &large, &copies,   &life,  &fiber_life};
+    auto all = {&swco,  &no_fp, &bare,  &bare_no_fp,   &fp_read, &fcontext, &fiber,     &ucontext,
+                &jumps, &small, &large, &small_copies, &copies,  &life,     &fiber_life};
 
     pin_to_this_core();
     for (int round = 0; round < rounds; round++) {

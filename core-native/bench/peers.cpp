@@ -4,6 +4,7 @@
 #include <boost/context/detail/fcontext.hpp>
 #include <boost/context/fiber.hpp>
 #include <boost/context/protected_fixedsize_stack.hpp>
+#include <cfenv>
 #include <csetjmp>
 #include <ucontext.h>
 
@@ -102,6 +103,16 @@ double time_protected_fiber_life(long laps) {
         context::fiber(std::allocator_arg, allocator, [](context::fiber &&from) {
             return std::move(from);
         }).resume();
+    }
+    return ns_each(start, laps);
+}
+
+double time_read_fp_control(long laps) {
+    long long start = now_ns();
+    for (long i = 0; i < laps; i++) {
+        femode_t mode;
+        fegetmode(&mode);
+        KEEP(&mode);
     }
     return ns_each(start, laps);
 }

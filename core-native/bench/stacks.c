@@ -49,12 +49,12 @@ double time_shared_large(long laps) {
     return time_shared(yield_with_large_locals, laps);
 }
 
-/* The copies of time_shared_large alone, between buffers that are aligned alike. */
-double time_memcpy_large(long laps) {
+/* The copies of time_shared alone, between buffers that are aligned alike. */
+static double time_memcpy(size_t locals, long laps) {
     enum { FRAME_BYTES = 80 }; /* what x86-64 has live besides the locals */
     static _Alignas(4096) char stack[2 * LARGE_LOCALS];
     static _Alignas(4096) char saved[2][2 * LARGE_LOCALS];
-    size_t size = LARGE_LOCALS + FRAME_BYTES;
+    size_t size = locals + FRAME_BYTES;
     __asm__("" : "+r"(size)); /* a known size would be copied inline, and more slowly */
     long long start = now_ns();
     for (long i = 0; i < laps; i++) {
@@ -64,6 +64,14 @@ double time_memcpy_large(long laps) {
         KEEP(stack);
     }
     return ns_each(start, 2 * laps);
+}
+
+double time_memcpy_small(long laps) {
+    return time_memcpy(SMALL_LOCALS, laps);
+}
+
+double time_memcpy_large(long laps) {
+    return time_memcpy(LARGE_LOCALS, laps);
 }
 
 static void return_at_once(void *arg) {
