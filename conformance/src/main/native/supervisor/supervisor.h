@@ -60,6 +60,19 @@ __attribute__((weak)) void sca_explain_fault(word address);
 /* Optional: once, after all constructors. */
 __attribute__((weak)) void sca_constructed(void);
 
+/* supervisor.c */
+_Noreturn void sca_quit(void);
+
+/* channel.c */
+enum { SCA_REQUESTS = 3, SCA_REPLIES = 4, SCA_OUTPUT_BYTES = 2048 };
+enum { SCA_FRESH_WORKER = 1, SCA_MORE_FOLLOW = 2 };
+void sca_greet(void);
+/* Puts a request in the mailbox, and returns its flags. */
+word sca_read_request(int descriptor, word *patience_ms);
+/* Empties the mailbox into the answer. Returns whether the batch is worth going on with. */
+bool sca_add_reply(const char *output, size_t output_bytes);
+void sca_send_answer(void);
+
 /* worker.c */
 void sca_worker_begin(pid_t supervisor);
 void sca_begin_step(word step);
