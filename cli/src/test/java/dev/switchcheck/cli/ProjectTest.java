@@ -21,7 +21,7 @@ class ProjectTest {
   private static final Path CHECKOUT = Invocation.CHECKOUT;
   private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]+)[^)]*\\)");
   private static final Pattern IMPORT =
-      Pattern.compile("(?m)^import (?:static )?dev\\.switchcheck\\.(\\w+)\\.");
+      Pattern.compile("(?m)^import (?:static )?dev\\.switchcheck\\.(?:[a-z]+\\.)*([a-z]+)\\.[A-Z]");
 
   @Test
   void theDocsListEveryCheck() {
