@@ -116,9 +116,18 @@ bool stack_acquire(struct stack *stack, size_t size, bool shared) {
     return true;
 }
 
+/* As in any pool, the latest stacks stay allocated with all that was on them. */
+static void keep_on_heap(void *block) {
+    static _Thread_local void *kept[POOLED];
+    static _Thread_local size_t oldest;
+    free(kept[oldest]);
+    kept[oldest] = block;
+    oldest = (oldest + 1) % POOLED;
+}
+
 void stack_release(const struct stack *stack) {
     if (PLANTED(stack_from_malloc)) {
-        free(stack->low);
+        keep_on_heap(stack->low);
         return;
     }
     if ((ODD || PLANTED(sentinel_for_guard)) && *stack->low != 1) {

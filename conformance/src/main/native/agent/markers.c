@@ -11,9 +11,11 @@ static word marker_word(const struct sca_session *session, word id, word slot) {
     return sca_value(session->salt, id, session->actors[id].departure, slot);
 }
 
+/* The harness knows the first word. The others tell this marker from one that an earlier schedule
+ * left in a pooled stack or buffer. */
 static void write_marker(const struct sca_session *session, word id, volatile word *at, word slot) {
     for (word i = 0; i < SCA_MARKER_WORDS; i++) {
-        at[i] = marker_word(session, id, slot + i);
+        at[i] = marker_word(session, id, slot + i) + i * session->serial;
     }
 }
 

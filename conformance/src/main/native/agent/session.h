@@ -32,6 +32,7 @@ struct sca_session {
     const struct sca_program *program;
     unsigned lane;
     word salt;
+    word serial; /* differs from that of every earlier session in this process */
     word step;   /* the one under way */
     word thread; /* whose turn it is */
     word actor_count;

@@ -30,11 +30,13 @@ static void give_turn(struct sca_session *session, word thread) {
 }
 
 static void begin_session(const struct sca_program *program, unsigned lane) {
+    static word serial;
     struct sca_session *session = &sessions[lane];
     memset(session, 0, offsetof(struct sca_session, actors));
     session->program = program;
     session->lane = lane;
     session->salt = program->salt + ((word)lane << 56);
+    session->serial = serial++;
     session->step = SCA_NONE;
     session->actor_count = SCA_ROOTS;
     session->threads[0].started = true;

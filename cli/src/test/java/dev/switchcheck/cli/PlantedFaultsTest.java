@@ -5,10 +5,15 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.switchcheck.arch.Architecture;
 import dev.switchcheck.arch.Architectures;
+import dev.switchcheck.build.Cell;
+import dev.switchcheck.build.Optimisation;
+import dev.switchcheck.catalog.Catalog;
 import dev.switchcheck.check.Check;
 import dev.switchcheck.check.Effort;
 import dev.switchcheck.report.Result;
 import dev.switchcheck.report.Status;
+import dev.switchcheck.run.Job;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -72,6 +77,22 @@ class PlantedFaultsTest {
       assertThat(result.steps()).as("steps of %s", what).isBetween(1, fault.mostSteps());
     }
     assertThat(results.get(0).message()).as("%s", fault).containsPattern(fault.message());
+  }
+
+  @Test
+  void whatEarlierSchedulesLeftOnTheHeapIsNoCopy() {
+    Path subject =
+        FaultLibrary.subject(
+            "heap-pool", FaultLibrary.Adapter.COROUTINE, List.of("-DFAULT=stack_from_malloc"));
+    Cell cell = library.cell(subject.toString(), Architectures.named("x86_64"), Optimisation.O2);
+    List<Job> jobs =
+        Catalog.matching(List.of("shared-stack.*")).stream()
+            .map(check -> new Job(cell, check))
+            .toList();
+
+    assertThat(library.run(jobs, Effort.usual(SEED)))
+        .isNotEmpty()
+        .allMatch(result -> result.status() == Status.PASS);
   }
 
   @Test
