@@ -126,12 +126,7 @@ final class Contender implements AutoCloseable {
   private static String death(Ending ending, Supervisor program) {
     List<String> lines = new ArrayList<>(List.of(ending.words()));
     lines.addAll(program.symbols().describeFrames(ending.frames()));
-    ending
-        .output()
-        .lines()
-        .filter(line -> !line.isBlank())
-        .reduce((earlier, later) -> later)
-        .ifPresent(last -> lines.add("it printed: " + last));
+    lines.addAll(ending.lastWords());
     return String.join("\n", lines);
   }
 

@@ -30,7 +30,6 @@ import java.util.stream.Stream;
 record Derailment(Run before, Optional<Finding> finding) {
   private static final int SIGABRT = 6;
   private static final int NEARBY_BYTES = 4096;
-  private static final int OUTPUT_LINES = 3;
 
   static Derailment of(Run run) {
     List<Observation> observations = run.observations();
@@ -115,7 +114,7 @@ record Derailment(Run before, Optional<Finding> finding) {
       String headline =
           "%s returned NULL for a stack of %d bytes at %s"
               .formatted(function, move.stack().size(), run.plan().describe(seen.step()));
-      return Optional.of(Finding.of(seen, Cause.NOT_CREATED, headline, output(run)));
+      return Optional.of(Finding.of(seen, Cause.NOT_CREATED, headline, run.ending().lastWords()));
     }
     return Optional.empty();
   }
@@ -201,24 +200,12 @@ record Derailment(Run before, Optional<Finding> finding) {
     if (ending.kind() == Ending.Kind.SIGNALLED && ending.faultAddress() != 0) {
       details.add("address " + Provenance.value(run, ending.faultAddress()));
     }
-    details.addAll(output(run));
+    details.addAll(ending.lastWords());
     return new Finding(
         step,
         Cause.DEATH,
         ending.words() + " at " + run.plan().describe(step),
         details,
         ending.frames());
-  }
-
-  private static List<String> output(Run run) {
-    List<String> lines = run.ending().output().lines().filter(line -> !line.isBlank()).toList();
-    return lines.stream()
-        .skip(Math.max(0, lines.size() - OUTPUT_LINES))
-        .map(
-            line ->
-                "it printed: "
-                    + org.apache.commons.lang3.StringUtils.abbreviate(
-                        line.replaceAll("\\p{Cc}", "?"), 200))
-        .toList();
   }
 }

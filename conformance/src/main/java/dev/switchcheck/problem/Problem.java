@@ -3,6 +3,7 @@ package dev.switchcheck.problem;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
@@ -57,7 +58,7 @@ public final class Problem extends RuntimeException {
     if (cause instanceof AccessDeniedException) {
       return "permission denied";
     }
-    if (cause instanceof java.nio.file.FileAlreadyExistsException exists) {
+    if (cause instanceof FileAlreadyExistsException exists) {
       return exists.getFile() + " is in the way";
     }
     if (cause instanceof CharacterCodingException) {

@@ -109,12 +109,7 @@ record Inquiry(Session session) {
     if (finding.isDeath()) {
       Ending ending = attempt.trace().ending();
       lines.addAll(session.symbols().describeFrames(ending.frames()));
-      ending
-          .output()
-          .strip()
-          .lines()
-          .reduce((earlier, later) -> later)
-          .ifPresent(last -> lines.add("it last printed: " + last));
+      lines.addAll(ending.lastWords());
     }
     List<String> timeline = new Timeline(attempt.trace()).lines(finding.seen());
     lines.addAll(timeline.subList(Math.max(0, timeline.size() - LAST_EVENTS), timeline.size()));

@@ -1,6 +1,7 @@
 package dev.switchcheck.supervisor;
 
 import java.util.List;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * How one request ended.
@@ -35,8 +36,20 @@ public record Ending(
     FORKED
   }
 
+  private static final int PRINTED_LINES = 3;
+  private static final int PRINTED_WIDTH = 200;
   private static final List<String> SIGNALS =
       List.of("HUP INT QUIT ILL TRAP ABRT BUS FPE KILL USR1 SEGV USR2 PIPE ALRM TERM".split(" "));
+
+  /** The last that the subject printed, as lines of a message. */
+  public List<String> lastWords() {
+    List<String> lines = output.lines().filter(line -> !line.isBlank()).toList();
+    return lines.stream()
+        .skip(Math.max(0, lines.size() - PRINTED_LINES))
+        .map(line -> StringUtils.abbreviate(line.replaceAll("\\p{Cc}", "?"), PRINTED_WIDTH))
+        .map(line -> "it printed: " + line)
+        .toList();
+  }
 
   /** What happened, as the start of a sentence. */
   public String words() {
