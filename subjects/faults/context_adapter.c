@@ -1,6 +1,7 @@
 /* The context adapter. */
 #include "context.h"
 
+#include <semaphore.h>
 #include <signal.h>
 
 void sc_context_make(void *context, void *stack, size_t size, sc_entry entry, void *arg) {
@@ -10,6 +11,13 @@ void sc_context_make(void *context, void *stack, size_t size, sc_entry entry, vo
 void sc_context_switch(void *from, void *to) {
     if (ODD) {
         puts("switching");
+    }
+    if (USES_SEMAPHORE) {
+        sem_t own;
+        sem_init(&own, 0, 0);
+        sem_timedwait(&own, &(struct timespec){0});
+        sem_post(&own);
+        sem_wait(&own);
     }
     if (BLOCKS_SIGNALS) {
         sigset_t all, before;

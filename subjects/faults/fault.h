@@ -9,6 +9,11 @@
 #ifndef ODD
 #define ODD 0
 #endif
+/* -DUSES_SEMAPHORE=1 is legal: each switch runs the libc code that a waiting thread might be in. */
+#ifndef USES_SEMAPHORE
+#define USES_SEMAPHORE 0
+#endif
+
 /* -DBLOCKS_SIGNALS=1 makes any fault of the signal family harmless. */
 #ifndef BLOCKS_SIGNALS
 #define BLOCKS_SIGNALS 0

@@ -1,29 +1,49 @@
 /* Races without luck. At each instruction of the first lane's switches it waits while every other
- * lane makes one whole switch; those lanes repeat their schedule for as long as that goes on. */
+ * lane makes one whole switch; those lanes repeat their schedule for as long as that goes on.
+ *
+ * A lane that has handed back its turn still runs until it sleeps, while the first lane's traps are
+ * patched into any code that the subject calls. So waiting uses no code of libc or libgcc: only
+ * plain loads and stores, and the probe's own system call. */
 #include "session.h"
 
 #include <errno.h>
+#include <linux/futex.h>
 #include <time.h>
 
-enum { MOST_INTERRUPTIONS = 2000, BLOCKED_AFTER_NS = 300000000, NS_PER_SECOND = 1000000000 };
+enum { MOST_INTERRUPTIONS = 2000, BLOCKED_AFTER_NS = 300000000 };
+enum turn { RUNNING, PARKED };
 
 static atomic_bool active;
 static word lanes, interruptions;
-static sem_t go[SCA_LANES], waiting;
+static atomic_uint turns[SCA_LANES];
+
+static void set_turn(word lane, enum turn turn) {
+    turns[lane] = turn;
+    sca_probe_futex(&turns[lane], FUTEX_WAKE_PRIVATE, 1, NULL);
+}
+
+/* Returns false if the lane is still running after the time-out. */
+static bool parks(word lane, const struct timespec *timeout) {
+    while (turns[lane] == RUNNING) {
+        if (sca_probe_futex(&turns[lane], FUTEX_WAIT_PRIVATE, RUNNING, timeout) == -ETIMEDOUT) {
+            return false;
+        }
+    }
+    return true;
+}
 
 void sca_prepare_interleaving(const struct sca_program *program) {
     lanes = program->lanes;
     interruptions = 0;
     active = lanes > 1 && program->signals != SCA_NONE;
-    sem_init(&waiting, 0, 0);
     for (word lane = 1; lane < lanes; lane++) {
-        sem_init(&go[lane], 0, 0);
+        turns[lane] = RUNNING;
     }
 }
 
 void sca_begin_interleaving(void) {
-    for (word lane = 1; active && lane < lanes;) {
-        lane += sem_wait(&waiting) == 0;
+    for (word lane = 1; active && lane < lanes; lane++) {
+        parks(lane, NULL);
     }
 }
 
@@ -34,38 +54,26 @@ bool sca_is_interleaving(void) {
 void sca_end_interleaving(void) {
     active = false;
     for (word lane = 1; lane < lanes; lane++) {
-        sem_post(&go[lane]);
+        set_turn(lane, RUNNING);
     }
 }
 
 void sca_await_interruption(unsigned lane) {
     if (active) {
-        sem_post(&waiting);
-        while (sem_wait(&go[lane]) != 0) {
-        }
+        set_turn(lane, PARKED);
     }
-}
-
-static bool comes_back(void) {
-    struct timespec deadline;
-    clock_gettime(CLOCK_MONOTONIC, &deadline);
-    deadline.tv_nsec += BLOCKED_AFTER_NS;
-    deadline.tv_sec += deadline.tv_nsec / NS_PER_SECOND;
-    deadline.tv_nsec %= NS_PER_SECOND;
-    while (sem_clockwait(&waiting, CLOCK_MONOTONIC, &deadline) != 0) {
-        if (errno != EINTR) {
-            return false;
-        }
+    while (active && turns[lane] == PARKED) {
+        sca_probe_futex(&turns[lane], FUTEX_WAIT_PRIVATE, PARKED, NULL);
     }
-    return true;
 }
 
 /* A lane that does not come back needs a lock that the first one holds. That is legal, so from then
  * on all of them run freely. */
 bool sca_let_others_switch(void) {
+    static const struct timespec blocked_after = {.tv_nsec = BLOCKED_AFTER_NS};
     for (word lane = 1; active && lane < lanes; lane++) {
-        sem_post(&go[lane]);
-        if (!comes_back() || ++interruptions == MOST_INTERRUPTIONS) {
+        set_turn(lane, RUNNING);
+        if (!parks(lane, &blocked_after) || ++interruptions == MOST_INTERRUPTIONS) {
             sca_end_interleaving();
         }
     }

@@ -41,6 +41,8 @@ extern const char sca_probe_arrival[];
 /* The entry function of every coroutine. Hands a snapshot to sca_entered on an aligned stack. */
 void sca_probe_entry(void *argument);
 void sca_probe_fixed(word fixed[SCA_FIXED_REGISTERS]);
+/* futex(2), in code that the subject never runs. An error is a negative errno. */
+long sca_probe_futex(void *address, int operation, unsigned value, const struct timespec *timeout);
 
 void sca_departing(struct sca_call *call, word sp);
 void sca_arrived(const struct sca_snapshot *snapshot);

@@ -4,6 +4,8 @@
  * Fixed register: the thread pointer. */
 #include "probe.h"
 
+#include <sys/syscall.h>
+
 #define FRAME_BYTES 176
 #define FRAME_LINK_REGISTER 160
 #define SNAPSHOT_BYTES 192
@@ -102,5 +104,11 @@ function sca_probe_fixed
     store_fixed x0, 0
     ret
 end sca_probe_fixed
+
+function sca_probe_futex
+    mov x8, #SYS_futex
+    svc #0
+    ret
+end sca_probe_futex
 
     .section .note.GNU-stack, "", %progbits

@@ -4,6 +4,8 @@
  * Fixed registers: gp, tp. */
 #include "probe.h"
 
+#include <sys/syscall.h>
+
 #define FRAME_BYTES 208
 #define FRAME_RETURN_ADDRESS 200
 #define SNAPSHOT_BYTES 224
@@ -107,5 +109,11 @@ function sca_probe_fixed
     store_fixed a0, 0
     ret
 end sca_probe_fixed
+
+function sca_probe_futex
+    li a7, SYS_futex
+    ecall
+    ret
+end sca_probe_futex
 
     .section .note.GNU-stack, "", @progbits

@@ -4,6 +4,8 @@
  * Fixed registers: the direction flag, the thread pointer. */
 #include "probe.h"
 
+#include <sys/syscall.h>
+
 #define SNAPSHOT_BYTES 80
 #define DIRECTION_FLAG 0x400
 
@@ -109,5 +111,12 @@ function sca_probe_fixed
     store_fixed 0, %rdi
     ret
 end sca_probe_fixed
+
+function sca_probe_futex
+    mov %rcx, %r10
+    mov $SYS_futex, %eax
+    syscall
+    ret
+end sca_probe_futex
 
     .section .note.GNU-stack, "", @progbits

@@ -67,6 +67,15 @@ class FaultSummaryTest {
     assertThat(Invocation.results(out)).extracting(Result::status).containsExactly(Status.PASS);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"x86_64", "aarch64", "riscv64"})
+  void aSwitchMayRunTheCodeThatThreadsWaitIn(String arch) throws IOException {
+    List<String> flags = List.of("-DUSES_SEMAPHORE=1");
+    check(FaultLibrary.subject("semaphore", Adapter.CONTEXT, flags), "thread.concurrent", arch);
+
+    assertThat(Invocation.results(out)).extracting(Result::status).containsExactly(Status.PASS);
+  }
+
   @Test
   void aSwitchTooLongToStepThroughIsSkippedNotPassed() throws IOException {
     List<String> flags = List.of("-DFAULT=dawdles");
