@@ -32,6 +32,14 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Many tests use one core, or wait. This order leaves short ones for the end. -->
+          <forkCount>2</forkCount>
+          <runOrder>reversealphabetical</runOrder>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <version>3.6.1</version>
         <executions>
@@ -72,6 +80,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <checkout>${project.basedir}/..</checkout>
             <version>${project.version}</version>

@@ -9,6 +9,7 @@ import dev.switchcheck.catalog.Catalog;
 import dev.switchcheck.check.Check;
 import dev.switchcheck.check.Effort;
 import dev.switchcheck.generator.JqwikGenerators;
+import dev.switchcheck.problem.TextFiles;
 import dev.switchcheck.report.Result;
 import dev.switchcheck.run.Checker;
 import dev.switchcheck.run.Job;
@@ -17,9 +18,6 @@ import dev.switchcheck.run.RunnerChoice;
 import dev.switchcheck.run.Runners;
 import dev.switchcheck.run.Workshop;
 import dev.switchcheck.subject.Manifest;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -75,13 +73,9 @@ final class FaultLibrary implements AutoCloseable {
       manifest.append(list("sources", Stream.of(port.resolve("pair.S"))));
       manifest.append(list("include-dirs", Stream.of(port)));
     }
-    try {
-      Path folder = Files.createDirectories(MANIFESTS.resolve(name));
-      Files.writeString(folder.resolve(Manifest.FILE_NAME), manifest);
-      return folder;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Path folder = MANIFESTS.resolve(name);
+    TextFiles.write(folder.resolve(Manifest.FILE_NAME), manifest.toString());
+    return folder;
   }
 
   static Path subject(PlantedFault fault) {
