@@ -100,8 +100,6 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <!-- As the launcher runs it: the cores belong to the compilers and QEMU. -->
-            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <checkout>${project.basedir}/..</checkout>
