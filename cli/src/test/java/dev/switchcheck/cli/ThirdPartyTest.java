@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -74,8 +75,12 @@ class ThirdPartyTest {
       String subject, String macro, String arch, @Nullable String onlyIn, String warnings)
       throws IOException {
     Workshop workshop = Workshop.open();
-    try (Runners runners = workshop.runners(RunnerChoice.CONTAINER, System.err::println)) {
-      requireEngine(runners);
+    // Only another architecture's packages need an image, which is slow to build.
+    RunnerChoice where = arch.equals(Tinyco.HOST) ? RunnerChoice.LOCAL : RunnerChoice.CONTAINER;
+    try (Runners runners = workshop.runners(where, System.err::println)) {
+      if (where == RunnerChoice.CONTAINER) {
+        requireEngine(runners);
+      }
       if (onlyIn != null) {
         requireRelease(
             onlyIn,
@@ -83,7 +88,7 @@ class ThirdPartyTest {
             runners.builderFor(cell(workshop, "ucontext", arch)).runner());
       }
 
-      Map<String, Status> verdicts = check(subject, arch);
+      Map<String, Status> verdicts = check(subject, arch, where.name().toLowerCase(Locale.ROOT));
 
       assertThat(MUST_PASS).allSatisfy(id -> assertThat(verdicts).containsEntry(id, Status.PASS));
       assertThat(verdicts.keySet().stream().filter(id -> verdicts.get(id) == Status.WARN))
@@ -121,9 +126,9 @@ class ThirdPartyTest {
             });
   }
 
-  private static void requireRelease(String release, String what, Runner container) {
-    if (!container.run("cat /etc/os-release", PATIENCE).output().contains(release)) {
-      skip("Debian has " + what + " only in " + release + ", and the image is another release");
+  private static void requireRelease(String release, String what, Runner runner) {
+    if (!runner.run("cat /etc/os-release", PATIENCE).output().contains(release)) {
+      skip("Debian has " + what + " only in " + release + ", and this is another release");
     }
   }
 
@@ -141,7 +146,7 @@ class ThirdPartyTest {
         false);
   }
 
-  private Map<String, Status> check(String subject, String arch) throws IOException {
+  private Map<String, Status> check(String subject, String arch, String runner) throws IOException {
     String checks = String.join(",", MUST_PASS) + "," + String.join(",", PROGRAMS.keySet());
     Invocation run =
         Invocation.of(
@@ -150,7 +155,7 @@ class ThirdPartyTest {
             "--arch",
             arch,
             "--runner",
-            "container",
+            runner,
             "--checks",
             checks,
             "--tries",
@@ -161,24 +166,28 @@ class ThirdPartyTest {
             out);
     assertThat(run.status()).as(run.out() + run.err()).isZero();
     List<Result> results = Invocation.results(out);
-    assertThat(results).extracting(Result::runner).containsOnly("container");
+    assertThat(results).extracting(Result::runner).containsOnly(runner);
     return results.stream().collect(Collectors.toMap(Result::check, Result::status));
   }
 
   /** Builds and runs a program as the docs say to. */
-  private static Completed confirm(Builder builder, Cell cell, String macro, String program) {
+  private Completed confirm(Builder builder, Cell cell, String macro, String program) {
     Toolchain toolchain = builder.toolchain(cell);
     Path source = FINDINGS.resolve(program);
     builder.runner().send(List.of(source, FINDINGS.resolve("library.h")));
     List<String> build = new ArrayList<>(toolchain.cxx());
     build.addAll(
         List.of("-Wall", "-Wextra", "-Werror", "-O1", "-fno-omit-frame-pointer", "-D" + macro));
-    build.addAll(List.of(source.toString(), "-o", "/tmp/finding"));
+    Path finding = out.resolve("finding");
+    build.addAll(List.of(source.toString(), "-o", finding.toString()));
     build.addAll(cell.port().ldflags());
     if (program.equals("landing_pad.cc")) {
       build.add("-mbranch-protection=bti");
     }
     String emulator = Shell.join(builder.build(cell, Variant.PLAIN).emulator());
-    return builder.runner().run(Shell.join(build) + " && " + emulator + " /tmp/finding", PATIENCE);
+    String command =
+        "mkdir -p %s && %s && %s %s"
+            .formatted(Shell.quote(out), Shell.join(build), emulator, Shell.quote(finding));
+    return builder.runner().run(command, PATIENCE);
   }
 }

@@ -87,7 +87,8 @@ class EngineTest {
     List<String> progress = new ArrayList<>();
     String id;
     try (Runner runner =
-        engine.start(TestEngine.DOCKERFILE, List.of("gcc"), List.of(), progress::add)) {
+        engine.start(
+            TestEngine.DOCKERFILE, TestEngine.toolchain(engine), List.of(), progress::add)) {
       id = TestEngine.containerOf(runner);
       InspectContainerResponse container = engine.docker().inspectContainerCmd(id).exec();
       assertThat(container.getMounts()).isEmpty();

@@ -2,6 +2,7 @@ package dev.switchcheck.container;
 
 import static org.junit.jupiter.api.Assumptions.abort;
 
+import dev.switchcheck.build.Toolchain;
 import dev.switchcheck.problem.Problem;
 import dev.switchcheck.runner.Runner;
 import java.nio.file.Path;
@@ -28,7 +29,12 @@ final class TestEngine {
   }
 
   static Runner start(Engine engine, String... extraPackages) {
-    return engine.start(DOCKERFILE, List.of("gcc"), List.of(extraPackages), line -> {});
+    return engine.start(DOCKERFILE, toolchain(engine), List.of(extraPackages), line -> {});
+  }
+
+  /** That of real runs, so that all tests share the image's slowest layer. */
+  static List<String> toolchain(Engine engine) {
+    return Toolchain.commonPackages(engine.machine());
   }
 
   /** Docker names a container's host after its id. */
