@@ -18,9 +18,26 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.switchcheck</groupId>
+      <artifactId>switchcheck-conformance</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -31,14 +48,6 @@
 
   <build>
     <plugins>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <!-- Many tests use one core, or wait. This order leaves short ones for the end. -->
-          <forkCount>2</forkCount>
-          <runOrder>reversealphabetical</runOrder>
-        </configuration>
-      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <version>3.6.1</version>
@@ -67,6 +76,10 @@
                   <mainClass>dev.switchcheck.cli.Main</mainClass>
                   <manifestEntries>
                     <Implementation-Version>${project.version}</Implementation-Version>
+                    <Source-Commit>${source.commit}</Source-Commit>
+                    <Source-Url>${source.url}</Source-Url>
+                    <!-- Or JDK 24 and later warn of the Docker client's native calls. -->
+                    <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
                   </manifestEntries>
                 </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
@@ -76,25 +89,16 @@
         </executions>
       </plugin>
       <plugin>
-        <!-- Tests that need the jar. -->
         <artifactId>maven-failsafe-plugin</artifactId>
-        <version>3.5.4</version>
         <configuration>
+          <!-- Many tests use one core, or wait. This order leaves short ones for the end. -->
           <forkCount>2</forkCount>
+          <runOrder>reversealphabetical</runOrder>
           <systemPropertyVariables>
-            <checkout>${project.basedir}/..</checkout>
             <version>${project.version}</version>
             <repository>${settings.localRepository}</repository>
           </systemPropertyVariables>
         </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>integration-test</goal>
-              <goal>verify</goal>
-            </goals>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>

@@ -1,11 +1,11 @@
 # The compilers and QEMU. The harness passes the packages, from its architecture tables and the
 # subjects' manifests, and supplies relay.c, which lives beside the class that talks to it.
 ARG BASE_IMAGE=debian:12-slim
-FROM ${BASE_IMAGE}
+FROM ${BASE_IMAGE} AS runner
 ENV LANG=C.UTF-8
 ARG DEBIAN_FRONTEND=noninteractive
 
-# The same on every run, so that all images share this layer.
+# Those of the run's architectures, so that its images share this layer.
 ARG TOOLCHAIN_PACKAGES
 RUN apt-get -qq update --error-on=any \
     && apt-get -q install -y --no-install-recommends gcc libc6-dev ${TOOLCHAIN_PACKAGES} \
@@ -23,3 +23,14 @@ RUN [ -n "${EXTRA_PACKAGES}" ] || exit 0; \
 
 COPY relay.c /usr/local/src/
 RUN gcc -O2 -o /usr/local/bin/switchcheck-relay /usr/local/src/relay.c
+
+# switchcheck itself, for a machine that has only Docker. scripts/release.sh builds it.
+FROM runner AS switchcheck
+RUN apt-get -qq update \
+    && apt-get -q install -y --no-install-recommends cmake make \
+    && rm -rf /var/lib/apt/lists/* /var/cache/apt/archives/*.deb
+ADD switchcheck.tar.gz /usr/local/
+# Any user may run it.
+ENV SWITCHCHECK_CACHE=/tmp/switchcheck
+WORKDIR /work
+ENTRYPOINT ["switchcheck"]

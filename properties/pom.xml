@@ -19,8 +19,19 @@
     </dependency>
     <dependency>
       <groupId>net.jqwik</groupId>
-      <artifactId>jqwik</artifactId>
+      <artifactId>jqwik-api</artifactId>
       <version>1.9.3</version>
+    </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik-engine</artifactId>
+      <version>1.9.3</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apiguardian</groupId>
+      <artifactId>apiguardian-api</artifactId>
+      <version>1.1.2</version>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -31,18 +42,30 @@
       <groupId>org.junit.platform</groupId>
       <artifactId>junit-platform-engine</artifactId>
     </dependency>
+    <dependency>
+      <!-- Surefire picks its launcher by the version of this one. -->
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-commons</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
+        <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <!-- Defaults for the checks on swco; -D on the command line overrides each. -->
           <systemPropertyVariables>
             <subject>swco</subject>
             <arch>all</arch>
             <seed>1</seed>
+            <opt>O2</opt>
+            <tries>40</tries>
           </systemPropertyVariables>
         </configuration>
       </plugin>

@@ -11,6 +11,16 @@ use_utf8() {
     [[ $(locale charmap 2>/dev/null) == UTF-8 ]] || export LC_ALL=C.UTF-8
 }
 
+# Builds the jar of the checkout in the working folder. `--version` and `init` tell where it is from.
+package_jar() {
+    local commit origin
+    commit=$(git rev-parse HEAD 2>/dev/null) || commit=
+    # Only an address that others can use, and with no password in it.
+    origin=$(git remote get-url origin 2>/dev/null |
+        sed -nE 's#^(https://)([^/@]*@)?#\1#p; s#^git@([^:]+):#https://\1/#p') || origin=
+    mvn -B -q package -Dmaven.test.skip=true -Dsource.commit="$commit" -Dsource.url="$origin"
+}
+
 # Prints those of the given Debian packages that are not installed, one a line.
 missing_packages() {
     local package
@@ -34,7 +44,8 @@ require_architectures() {
     done
 }
 
-# Installs as root at once, and at a terminal after asking. Otherwise prints how and exits 2.
+# Installs at once as root or with SWITCHCHECK_SUDO=yes, and
+# at a terminal after asking. Otherwise prints how and exits 2.
 install_packages() {
     (($#)) || return 0
     local package answer as_root=(env)
@@ -47,11 +58,13 @@ install_packages() {
     require_architectures "$@"
     echo "These Debian packages are missing: $*" >&2
     if [[ $(id -u) != 0 ]]; then
-        if [[ -t 0 && -t 2 ]] && read -rp "Install them with sudo apt-get? [y/N] " answer &&
-            [[ $answer == [yY]* ]]; then
+        if [[ ${SWITCHCHECK_SUDO-} == yes ]] || {
+            [[ -t 0 && -t 2 ]] && read -rp "Install them with sudo apt-get? [y/N] " answer &&
+                [[ $answer == [yY]* ]]
+        }; then
             as_root=(sudo env)
         else
-            refuse "To install them:" "  $command"
+            refuse "To install them: $command"
         fi
     fi
     # One unreachable source fails the update, though the others may have all that is needed.

@@ -21,13 +21,16 @@ check_shell() {
 
 # Lints the files on standard input. A file in arch/NAME/ is parsed for that architecture.
 tidy_files() {
+    export -f target_fact
+    export tables
     # shellcheck disable=SC2016 # the inner shell expands these
     xargs -0 -P "$(nproc)" -I{} bash -c '
         file=$1 arch=$(uname -m) standard=gnu11
         shift
         [[ $file =~ /arch/([^/]+)/ ]] && arch=${BASH_REMATCH[1]}
         [[ $file == *.c ]] || standard=gnu++17
-        output=$("$0" --quiet "$file" "${@//ARCH/$arch}" --target="$arch-linux-gnu" \
+        output=$("$0" --quiet "$file" "${@//ARCH/$arch}" \
+            --target="$(target_fact "$arch" triple)" \
             -std=$standard 2>&1) || ! echo "$output"
     ' "clang-tidy-$clang_linters" {} "$@"
 }

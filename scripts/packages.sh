@@ -4,16 +4,17 @@
 # Releases of the Clang linters disagree, so one is pinned: Debian 12 and 13 both have it.
 clang_linters=19
 
-# GNU target, then Debian's name for it.
-targets=(x86_64-linux-gnu:amd64 aarch64-linux-gnu:arm64 riscv64-linux-gnu:riscv64)
+. scripts/targets.sh
 
+# For the target that is named, or for all.
 toolchain_packages() {
-    local entry target
+    local name triple debian_name
     echo gcc g++ libc6-dev
-    for entry in "${targets[@]}"; do
-        target=${entry%:*}
-        if [[ ${entry#*:} != "$(dpkg --print-architecture)" ]]; then
-            echo "gcc-${target//_/-} g++-${target//_/-} libc6-dev-${entry#*:}-cross"
+    for name in ${1:-$(target_names)}; do
+        triple=$(target_fact "$name" triple)
+        debian_name=$(target_fact "$name" debian-name)
+        if [[ $debian_name != "$(dpkg --print-architecture)" ]]; then
+            echo "gcc-${triple//_/-} g++-${triple//_/-} libc6-dev-$debian_name-cross"
         fi
     done
 }
@@ -23,17 +24,20 @@ lint_packages() {
     echo git shellcheck "clang-format-$clang_linters" "clang-tidy-$clang_linters" valgrind
 }
 
-# Enough to check swco locally, on every architecture and with either compiler.
+# Enough to check swco locally with either compiler, on the target that is named or on all.
+# shellcheck disable=SC2120 # the workflows name one
 run_packages() {
-    toolchain_packages
+    toolchain_packages "$@"
     echo qemu-user clang lld llvm
 }
 
 test_packages() {
     lint_packages
     run_packages
-    echo cmake make pkg-config libclang-rt-dev gdb-multiarch
+    echo asciidoctor cmake make pkg-config libclang-rt-dev gdb-multiarch
     echo libboost-context-dev libst-dev
+    echo libjemalloc2
+    command -v cargo >/dev/null || echo cargo
     # Debian 13 dropped libpcl.
     if grep -qsx VERSION_CODENAME=bookworm /etc/os-release; then
         echo libpcl1-dev

@@ -38,16 +38,27 @@ touch cli/target/switchcheck.jar
 [ -z "$BUILD_FAILS" ]
 END
 fake java <<'END'
-while [ "$1" != -jar ]; do shift; done
+while [ "$1" != -jar ]; do
+    case $1 in -Dswitchcheck.exitOffset=*) offset=${1#*=} ;; esac
+    case $1 in -Dswitchcheck.ifMissing=*) if_missing=${1#*=} ;; esac
+    shift
+done
 [ -f "$2" ] || exit 99
+status=0
 case $3/$4 in
-doctor/*) printf '%s\n' $MISSING ;;
 list/*) locale charmap ;;
-check/red) exit 1 ;;
-check/typo) exit 2 ;;
+check/red) status=1 ;;
+check/typo) status=2 ;;
+*/no-jvm) echo "Could not reserve enough space" && exit 1 ;;
+*/killed) kill -KILL $$ ;;
 check/slow) echo $$ >"$SANDBOX/pid" && exec sleep 60 ;;
-*) [ -z "$MISSING" ] || [ -e "$SANDBOX/installed" ] || exit 2 ;;
+check/gdb) trap 'exit $offset' INT && echo $$ >"$SANDBOX/pid" && while :; do sleep 0.05; done ;;
+*)
+    [ "$if_missing" != list ] || printf '%s\n' $MISSING
+    [ -z "$MISSING" ] || [ -e "$SANDBOX/installed" ] || status=3
+    ;;
 esac
+exit $((status + offset))
 END
 
 fail() {
@@ -86,7 +97,7 @@ at_terminal() {
 
 signalled() {
     rm -f pid
-    env --default-signal ./link check slow &
+    env --default-signal ./link check "${2-slow}" &
     timeout 30 sh -c 'until [ -s pid ]; do sleep 0.05; done'
     kill -"$1" $!
     wait $!
@@ -112,13 +123,34 @@ expect "SIGTERM reaches the JVM" 143 signalled TERM
 expect "so does Ctrl-C" 130 signalled INT
 [[ ! -e /proc/$(<pid) ]] || fail "it still runs"
 
+expect "a JVM that outlives Ctrl-C gives the status" 0 signalled INT gdb
+expect "SIGKILL of the launcher stops the JVM" 137 signalled KILL
+timeout 30 sh -c "while grep -qs '^State:.[^Z]' /proc/$(<pid)/status; do sleep 0.05; done" ||
+    fail "it still runs"
+
+for command in check replay; do
+    expect "$command: a JVM that cannot start is no verdict" 2 ./link "$command" no-jvm
+    printed "Java did not start"
+done
+expect "nor is one that is killed" 2 ./link check killed
+mkdir -p switchcheck-out/replays ./-o=ut
+touch {switchcheck-out,./-o=ut}/{results.json,junit.xml,summary.md,report.html}
+expect "help leaves the reports" 0 ./link check --help
+[[ -e switchcheck-out/results.json ]] || fail "they are gone"
+expect "a run that cannot start removes the reports in --out" 2 ./link check no-jvm --out=-o=ut
+[[ -z $(ls ./-o=ut) && -e switchcheck-out/results.json ]] || fail "the wrong files are left"
+expect "or else in the usual folder" 2 ./link check no-jvm
+[[ $(ls switchcheck-out) == replays ]] || fail "the wrong files are left"
+
 USER_ID=0 expect "an error with nothing missing installs nothing" 2 ./link check typo
 called 0 ^apt-get
 MISSING="qemu-user g++"
 USER_ID=0 expect "root installs at once and runs again" 0 ./link check "my lib" --arch all
-called 1 'doctor --packages my lib --arch all$'
+called 3 'check my lib --arch all$'
 called 1 '^apt-get.* install .* qemu-user g++$'
 called 0 ^sudo
+USER_ID=0 expect "so it does for any other command" 0 ./link replay saved.txt --gdb
+called 1 '^apt-get.* install .* qemu-user g++$'
 USER_ID=0 APT_FAILS=1 expect "a failed install stops the run" 2 ./link check
 printed "Could not install"
 expect "a terminal user who agrees installs with sudo" 0 at_terminal y

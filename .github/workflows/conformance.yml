@@ -6,7 +6,20 @@ on:
 permissions:
   contents: read
 jobs:
+  targets:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 5
+    outputs:
+      names: ${{ steps.tables.outputs.names }}
+    steps:
+      - uses: actions/checkout@v7
+      - id: tables
+        run: |
+          . scripts/targets.sh
+          echo "names=$(target_names | jq -Rnc '[inputs]')" >> "$GITHUB_OUTPUT"
+
   matrix:
+    needs: targets
     name: ${{ matrix.arch }} ${{ matrix.runner }} ${{ matrix.compiler }} on ${{ matrix.host }}
     runs-on: ${{ matrix.host }}
     timeout-minutes: 30
@@ -14,7 +27,7 @@ jobs:
       fail-fast: false
       matrix:
         host: [ubuntu-24.04]
-        arch: [x86_64, aarch64, riscv64]
+        arch: ${{ fromJSON(needs.targets.outputs.names) }}
         runner: [local, container]
         compiler: [gcc, clang]
         # Real hardware faults on a misaligned stack pointer, which QEMU lets by.
@@ -23,21 +36,22 @@ jobs:
           - {host: ubuntu-24.04-arm, arch: aarch64, runner: local, compiler: clang}
           - {host: ubuntu-24.04-arm, arch: x86_64, runner: container, compiler: gcc}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: ./.github/actions/set-up
         with:
           tools: ${{ matrix.runner == 'local' }}
+          arch: ${{ matrix.arch }}
       - run: >-
           ./switchcheck check swco --strict --opt O0,O2,O3-lto
           --arch ${{ matrix.arch }} --runner ${{ matrix.runner }} --compiler ${{ matrix.compiler }}
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: part-${{ matrix.host }}-${{ matrix.arch }}-${{ matrix.runner }}-${{ matrix.compiler }}
           path: switchcheck-out
           overwrite: true
 
-  # swco's context API and its portable back ends.
+  # swco's context API, its inlined switch and its portable back ends.
   shard:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
@@ -46,15 +60,15 @@ jobs:
       matrix:
         shard: [1, 2, 3]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: ./.github/actions/set-up
       # The shards are parts of one run, so they share a seed.
       - run: >-
-          ./switchcheck check swco-context swco-setjmp swco-ucontext
+          ./switchcheck check swco-context swco-inline swco-setjmp swco-ucontext
           --arch all --compiler gcc,clang --runner container
           --seed ${{ github.run_id }} --shard ${{ matrix.shard }}/${{ strategy.job-total }}
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: part-shard-${{ matrix.shard }}
           path: switchcheck-out
@@ -66,9 +80,9 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 15
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: ./.github/actions/set-up
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: part-*
           path: parts
@@ -76,7 +90,7 @@ jobs:
       - if: ${{ !cancelled() && hashFiles('merged/summary.md') != '' }}
         run: cat merged/summary.md >> "$GITHUB_STEP_SUMMARY"
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: report
           path: merged

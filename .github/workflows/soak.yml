@@ -16,7 +16,7 @@ jobs:
           - {host: ubuntu-24.04, arch: all}
           - {host: ubuntu-24.04-arm, arch: aarch64}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: ./.github/actions/set-up
         with:
           tools: true
@@ -24,7 +24,7 @@ jobs:
       - if: ${{ !cancelled() && hashFiles('switchcheck-out/summary.md') != '' }}
         run: cat switchcheck-out/summary.md >> "$GITHUB_STEP_SUMMARY"
       - if: failure()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: soak-${{ matrix.host }}
           path: switchcheck-out

@@ -10,8 +10,10 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: ./.github/actions/set-up
+        with:
+          gcs: true
       - name: Install the tools
         run: |
           sudo bash -c '. scripts/common.sh && . scripts/packages.sh && ensure_packages $(test_packages)'

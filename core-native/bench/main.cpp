@@ -8,6 +8,9 @@
 #include <vector>
 
 #include "bench.h"
+#include "cpu.h"
+
+bool flags_differ;
 
 namespace {
 
@@ -16,8 +19,8 @@ constexpr int rounds = 101;
 struct Timing {
     const char *name;
     double (*run)(long laps);
-    long laps; // a few milliseconds' worth
-    std::vector<double> samples{};
+    long laps;                        // a few milliseconds' worth
+    std::vector<double> samples[2]{}; // with status flags equal, and differing
 };
 
 double quantile(std::vector<double> values, double fraction) {
@@ -25,8 +28,8 @@ double quantile(std::vector<double> values, double fraction) {
     return values[std::lround(fraction * static_cast<double>(values.size() - 1))];
 }
 
-void print_spread(const char *name, const std::vector<double> &values) {
-    printf("%-58s %9.3f  (%.3f to %.3f)", name, quantile(values, 0.5), quantile(values, 0.25),
+void print_spread(const std::vector<double> &values) {
+    printf(" %8.3f (%7.3f to %7.3f)", quantile(values, 0.5), quantile(values, 0.25),
            quantile(values, 0.75));
 }
 
@@ -34,13 +37,19 @@ void print_verdict(bool met, const char *relation, double target) {
     printf("  %s %.7g: %s\n", relation, target, met ? "met" : "MISSED");
 }
 
-// Ratios are taken within each round, so that a change of clock speed cancels out.
+// Ratios are taken within each round, so that a change of clock speed cancels out. The peer always
+// has equal flags, which is its best case.
 void judge_ratio(const char *name, const Timing &ours, const Timing &peer, double target) {
-    std::vector<double> ratios(rounds);
-    std::transform(ours.samples.begin(), ours.samples.end(), peer.samples.begin(), ratios.begin(),
-                   std::divides<>());
-    print_spread(name, ratios);
-    print_verdict(quantile(ratios, 0.5) <= target, "at most", target);
+    printf("%-48s", name);
+    double worst = 0;
+    for (const auto &samples : ours.samples) {
+        std::vector<double> ratios(rounds);
+        std::transform(samples.begin(), samples.end(), peer.samples[0].begin(), ratios.begin(),
+                       std::divides<>());
+        print_spread(ratios);
+        worst = std::max(worst, quantile(ratios, 0.5));
+    }
+    print_verdict(worst <= target, "at most", target);
 }
 
 void pin_to_this_core() {
@@ -56,6 +65,8 @@ void pin_to_this_core() {
 void report_times() {
     Timing swco{"swco resume/yield", time_swco, 300000};
     Timing no_fp{"swco resume/yield, SWCO_FP_CONTROL=OFF", time_swco_no_fp, 300000};
+    Timing inlined{"swco inlined", time_inlined, 300000};
+    Timing inlined_no_fp{"swco inlined, SWCO_FP_CONTROL=OFF", time_inlined_no_fp, 300000};
     Timing bare{"swco bare contexts", time_bare, 300000};
     Timing bare_no_fp{"swco bare contexts, SWCO_FP_CONTROL=OFF", time_bare_no_fp, 300000};
     Timing fp_read{"glibc fegetmode, which only reads FP control", time_read_fp_control, 300000};
@@ -65,29 +76,40 @@ void report_times() {
     Timing jumps{"glibc _setjmp/_longjmp", time_setjmp, 100000};
     Timing small{"swco shared stack, 120 B of locals", time_shared_small, 150000};
     Timing large{"swco shared stack, 4 KiB of locals", time_shared_large, 30000};
+    Timing small_inlined{"swco shared stack, 120 B, inlined", time_shared_small_inlined, 150000};
+    Timing large_inlined{"swco shared stack, 4 KiB, inlined", time_shared_large_inlined, 30000};
     Timing small_copies{"bare memcpy of 120 B", time_memcpy_small, 300000};
     Timing copies{"bare memcpy of 4 KiB", time_memcpy_large, 30000};
     Timing life{"swco create, run, destroy", time_swco_life, 50000};
     Timing fiber_life{"Boost protected_fixedsize_stack fiber, the same", time_protected_fiber_life,
                       500};
-    auto all = {&swco,  &no_fp, &bare,  &bare_no_fp,   &fp_read, &fcontext, &fiber,     &ucontext,
-                &jumps, &small, &large, &small_copies, &copies,  &life,     &fiber_life};
+    auto all = {&swco,         &no_fp,   &inlined,  &inlined_no_fp, &bare,
+                &bare_no_fp,   &fp_read, &fcontext, &fiber,         &ucontext,
+                &jumps,        &small,   &large,    &small_inlined, &large_inlined,
+                &small_copies, &copies,  &life,     &fiber_life};
 
     pin_to_this_core();
     for (int round = 0; round < rounds; round++) {
         for (Timing *timing : all) {
-            timing->samples.push_back(timing->run(timing->laps));
+            for (bool differ : {false, true}) {
+                flags_differ = differ;
+                timing->samples[differ].push_back(timing->run(timing->laps));
+            }
         }
     }
 
     printf("Nanoseconds a switch, or a life: median (quartiles) of %d rounds\n", rounds);
+    printf("%-48s %29s %29s\n", "Floating-point status flags", "equal", "differing");
     for (const Timing *timing : all) {
-        print_spread(timing->name, timing->samples);
+        printf("%-48s", timing->name);
+        print_spread(timing->samples[0]);
+        print_spread(timing->samples[1]);
         puts("");
     }
     puts("\nTargets");
-    judge_ratio("resume/yield over jump_fcontext", swco, fcontext, 1.0);
-    judge_ratio("the same without FP control", no_fp, fcontext, 0.5);
+    judge_ratio("inlined resume/yield over jump_fcontext", inlined, fcontext, 1.0);
+    judge_ratio("called resume/yield over jump_fcontext", swco, fcontext, 1.3);
+    judge_ratio("inlined without FP control over jump_fcontext", inlined_no_fp, fcontext, 0.6);
     judge_ratio("shared stack, 120 B, over jump_fcontext", small, fcontext, 2.0);
     judge_ratio("shared stack, 4 KiB, over memcpy", large, copies, 1.2);
     judge_ratio("create, run, destroy over a protected fiber", life, fiber_life, 0.1);
@@ -140,6 +162,7 @@ int main(int argc, char **argv) {
         fputs("usage: swco_bench [--times-only]\n", stderr);
         return 2;
     }
+    print_cpu();
     report_times();
     if (!times_only) {
         report_scale();

@@ -18,20 +18,22 @@ alignas(64) char stack[SWCO_DEFAULT_STACK_SIZE];
 ucontext_t main_context, other_context;
 jmp_buf main_buffer, other_buffer;
 
-// Boost hands a new context its maker's MXCSR, flags included, so both sides load the same value.
 void bounce_fcontext(context::detail::transfer_t from) {
+    set_coroutines_flags();
     for (;;) {
         from = context::detail::jump_fcontext(from.fctx, nullptr);
     }
 }
 
 void bounce_ucontext() {
+    set_coroutines_flags();
     for (;;) {
         swapcontext(&other_context, &main_context);
     }
 }
 
 void bounce_setjmp() {
+    set_coroutines_flags();
     for (;;) {
         if (_setjmp(other_buffer) == 0) {
             _longjmp(main_buffer, 1);
@@ -52,7 +54,7 @@ void enter(void (*entry)()) {
 double time_fcontext(long laps) {
     auto other = context::detail::make_fcontext(std::end(stack), sizeof stack, bounce_fcontext);
     other = context::detail::jump_fcontext(other, nullptr).fctx;
-    long long start = now_ns();
+    long long start = start_timing();
     for (long i = 0; i < laps; i++) {
         other = context::detail::jump_fcontext(other, nullptr).fctx;
     }
@@ -61,12 +63,13 @@ double time_fcontext(long laps) {
 
 double time_fiber(long laps) {
     context::fiber other([](context::fiber &&from) -> context::fiber {
+        set_coroutines_flags();
         for (;;) {
             from = std::move(from).resume();
         }
     });
     other = std::move(other).resume();
-    long long start = now_ns();
+    long long start = start_timing();
     for (long i = 0; i < laps; i++) {
         other = std::move(other).resume();
     }
@@ -75,7 +78,7 @@ double time_fiber(long laps) {
 
 double time_swapcontext(long laps) {
     enter(bounce_ucontext);
-    long long start = now_ns();
+    long long start = start_timing();
     for (long i = 0; i < laps; i++) {
         swapcontext(&main_context, &other_context);
     }
@@ -87,7 +90,7 @@ double time_setjmp(long laps) {
     if (_setjmp(main_buffer) == 0) {
         enter(bounce_setjmp);
     }
-    long long start = now_ns();
+    long long start = start_timing();
     for (volatile long i = 0; i < laps; i = i + 1) {
         if (_setjmp(main_buffer) == 0) {
             _longjmp(other_buffer, 1);
@@ -98,7 +101,7 @@ double time_setjmp(long laps) {
 
 double time_protected_fiber_life(long laps) {
     context::protected_fixedsize_stack allocator(SWCO_DEFAULT_STACK_SIZE);
-    long long start = now_ns();
+    long long start = start_timing();
     for (long i = 0; i < laps; i++) {
         context::fiber(std::allocator_arg, allocator, [](context::fiber &&from) {
             return std::move(from);
@@ -108,7 +111,7 @@ double time_protected_fiber_life(long laps) {
 }
 
 double time_read_fp_control(long laps) {
-    long long start = now_ns();
+    long long start = start_timing();
     for (long i = 0; i < laps; i++) {
         femode_t mode;
         fegetmode(&mode);

@@ -1,53 +1,7 @@
-/* Shared-stack switches, and the life of a private stack. */
+/* The copies of a shared-stack switch, and the life of a private stack. */
 #include <string.h>
 
 #include "bench.h"
-
-void yield_with_small_locals(void *arg) {
-    (void)arg;
-    char locals[SMALL_LOCALS] = {0};
-    for (;;) {
-        KEEP(locals);
-        swco_yield(NULL);
-    }
-}
-
-static void yield_with_large_locals(void *arg) {
-    (void)arg;
-    char locals[LARGE_LOCALS] = {0};
-    for (;;) {
-        KEEP(locals);
-        swco_yield(NULL);
-    }
-}
-
-/* Two coroutines take turns on one stack, so every resume copies one out and the other in. */
-static double time_shared(swco_entry entry, long laps) {
-    swco_shared *shared = NULL;
-    swco *pair[2];
-    must(swco_shared_create(&shared, 1, 0));
-    for (int i = 0; i < 2; i++) {
-        must(swco_create_shared(&pair[i], entry, NULL, shared));
-        must(swco_resume(pair[i], NULL).error);
-    }
-    long long start = now_ns();
-    for (long i = 0; i < laps; i++) {
-        swco_resume(pair[i & 1], NULL);
-    }
-    double ns = ns_each(start, 2 * laps);
-    must(swco_destroy(pair[0]));
-    must(swco_destroy(pair[1]));
-    must(swco_shared_destroy(shared));
-    return ns;
-}
-
-double time_shared_small(long laps) {
-    return time_shared(yield_with_small_locals, laps);
-}
-
-double time_shared_large(long laps) {
-    return time_shared(yield_with_large_locals, laps);
-}
 
 /* The copies of time_shared alone, between buffers that are aligned alike. */
 static double time_memcpy(size_t locals, long laps) {

@@ -3,6 +3,7 @@
 #define SWCO_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -90,8 +91,11 @@ typedef struct swco_context {
     } span;
     swco_entry entry;
     void *arg;
-    size_t tool_id;
-    void *reserved[2];
+    struct swco_extras {
+        uintptr_t tool_id;
+        void *shadow_stack;
+        void *shadow_token;
+    } extras;
 } swco_context;
 
 /* Prepares `context`, which must not move afterwards, to call entry(arg) on `size` bytes from
@@ -100,11 +104,18 @@ void swco_context_make(swco_context *context, void *stack, size_t size, swco_ent
                        void *arg);
 /* Saves the caller in `from` and continues `to`, which must be another context. */
 void swco_context_switch(swco_context *from, swco_context *to);
-/* Tells AddressSanitizer and Valgrind that a made context's stack is plain memory again. */
+/* Ends a made context: frees its shadow stack, if the process has those, and tells sanitizers and
+ * Valgrind that its stack is plain memory again. */
 void swco_context_release(swco_context *context);
 
 #ifdef __cplusplus
 }
+#endif
+
+/* On any other CPU, and on a portable back end, resume and yield stay calls. */
+#if defined(SWCO_INLINE_SWITCH) && !defined(SWCO_PORTABLE_BACKEND) && defined(__LP64__) &&         \
+    (defined(__x86_64__) || defined(__aarch64__))
+#include "swco/inline.h"
 #endif
 
 #endif

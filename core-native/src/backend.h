@@ -1,15 +1,15 @@
-/* The two functions that a back end defines: a folder of arch/, or a file of portable/.
+/* What a back end defines: a folder of arch/, or a file of portable/.
  *
  * A suspended context is one pointer, `sp`, into its own stack, where all of its state lies. */
 #ifndef SWCO_BACKEND_H
 #define SWCO_BACKEND_H
 
-#include "swco.h"
+#undef SWCO_INLINE_SWITCH /* the library is what inlined code falls back on */
+#include "swco/records.h"
 
 #define SWCO_INTERNAL __attribute__((visibility("hidden")))
 #define SWCO_NOINLINE __attribute__((noinline))
-#define SWCO_INLINE static inline __attribute__((always_inline))
-#define SWCO_LIKELY(condition) __builtin_expect(!!(condition), 1)
+
 /* The general model would put a call to __tls_get_addr in every switch of a shared library. */
 #if defined(__PIC__) && !defined(__PIE__)
 #define SWCO_PER_THREAD _Thread_local __attribute__((tls_model("initial-exec")))
@@ -27,6 +27,19 @@ SWCO_INTERNAL void *swco_backend_make(void *low, size_t size, swco_entry start, 
  * {value, error}. The order leaves swco_resume's own arguments where they are. */
 SWCO_INTERNAL swco_result swco_backend_switch(void *const *to, void *value, void **from,
                                               swco_error error);
+
+#if !defined(SWCO_PORTABLE_BACKEND) && (defined(__x86_64__) || defined(__aarch64__))
+/* Whether the thread runs with a shadow stack: x86's CET, or Arm's guarded control stack. */
+SWCO_INTERNAL bool swco_backend_has_shadow_stack(void);
+/* With one, every switch is this one. A token is the address at which a shadow stack is entered. */
+SWCO_INTERNAL swco_result swco_backend_shadow_switch(void *const *to, void *value, void **from,
+                                                     swco_error error, void *to_token,
+                                                     void **from_token);
+#else
+#define swco_backend_has_shadow_stack() false
+#define swco_backend_shadow_switch(to, value, from, error, ...)                                    \
+    swco_backend_switch(to, value, from, error)
+#endif
 
 /* swco_backend_lowest_live gives the lowest address that a suspended context still needs. */
 #ifdef SWCO_PORTABLE_BACKEND

@@ -2,7 +2,6 @@
  *
  * Every path ends in a tail call. A C frame that returned after the switch would cost a
  * mispredicted return, which takes as long as the switch itself. */
-#include "jump.h"
 #include "move.h"
 #include "saved.h"
 
@@ -11,15 +10,6 @@
 
 SWCO_INLINE swco_link suspended(void) {
     return (swco_link){.mark = swco_thread.id};
-}
-
-SWCO_INLINE bool is_ready(const swco *co) {
-    return SWCO_LIKELY(co) && SWCO_LIKELY(co->link.mark == swco_thread.id);
-}
-
-/* With nobody displaced, the resumer's frames are in place and no buffer has to be reserved. */
-SWCO_INLINE bool can_simply_suspend(void) {
-    return SWCO_LIKELY(swco_thread.displaced == 0) && SWCO_LIKELY(swco_plain_jump_will_do());
 }
 
 static SWCO_NOINLINE swco_result check_and_move(swco *co, void *value, swco_link target_link,
@@ -46,13 +36,13 @@ SWCO_INLINE bool can_simply_swap(const swco *co) {
         return false;
     }
     const swco *occupant = co->stack->occupant;
-    return is_ready(occupant) &&
+    return swco_is_ready(occupant) &&
            SWCO_LIKELY(swco_saved_suits(occupant->saved, swco_live_size(occupant)));
 }
 
 static LINE_ALIGNED SWCO_NOINLINE swco_result resume_unready(swco *co, void *value) {
     swco *self = swco_thread.current;
-    if (!can_simply_swap(co) || !SWCO_LIKELY(swco_plain_jump_will_do())) {
+    if (!can_simply_swap(co) || !swco_plain_jump_will_do()) {
         return check_and_move(co, value, (swco_link){self}, self->link);
     }
     swco *occupant = co->stack->occupant;
@@ -60,18 +50,16 @@ static LINE_ALIGNED SWCO_NOINLINE swco_result resume_unready(swco *co, void *val
     occupant->link.mark = SWCO_MARK_EVICTED;
     co->stack->occupant = co;
     swco_copy_in(co);
-    co->link.resumer = self;
-    swco_thread.current = co;
+    swco_note_resume(self, co);
     return swco_backend_switch(&co->sp, value, &self->sp, SWCO_OK);
 }
 
 LINE_ALIGNED swco_result swco_resume(swco *co, void *value) {
-    if (!is_ready(co) || !SWCO_LIKELY(swco_plain_jump_will_do())) {
+    if (!swco_is_ready(co) || !swco_plain_jump_will_do()) {
         return resume_unready(co, value);
     }
     swco *self = swco_thread.current;
-    co->link.resumer = self;
-    swco_thread.current = co;
+    swco_note_resume(self, co);
     return swco_backend_switch(&co->sp, value, &self->sp, SWCO_OK);
 }
 
@@ -81,11 +69,10 @@ LINE_ALIGNED swco_result swco_yield(void *value) {
     if (!SWCO_LIKELY(target)) {
         return swco_refuse(SWCO_ERROR_NO_COROUTINE);
     }
-    if (!can_simply_suspend()) {
+    if (!swco_can_simply_suspend()) {
         return swco_move(target, value, target->link, suspended());
     }
-    self->link = suspended();
-    swco_thread.current = target;
+    swco_note_yield(self, target);
     return swco_backend_switch(&target->sp, value, &self->sp, SWCO_OK);
 }
 
@@ -94,7 +81,7 @@ LINE_ALIGNED swco_result swco_transfer(swco *co, void *value) {
     if (!SWCO_LIKELY(self->link.resumer)) {
         return swco_refuse(SWCO_ERROR_NO_COROUTINE);
     }
-    if (!is_ready(co) || !can_simply_suspend()) {
+    if (!swco_is_ready(co) || !swco_can_simply_suspend()) {
         return check_and_move(co, value, self->link, suspended());
     }
     co->link = self->link;

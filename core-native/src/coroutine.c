@@ -3,13 +3,20 @@
 
 #include <pthread.h>
 
+#include "extras.h"
+#include "jump.h"
 #include "private.h"
 #include "shared.h"
 
 /* Stands in for the root until a thread starts, so that `current` is never NULL. */
 static swco unstarted_root;
 
-SWCO_PER_THREAD struct swco_thread swco_thread = {.current = &unstarted_root};
+__thread struct swco_thread_record swco_thread __attribute__((tls_model("initial-exec"))) = {
+    .current = &unstarted_root, .exceptions = &swco_never_empty};
+
+/* The code outside any coroutine. */
+static SWCO_PER_THREAD struct swco_with_extras thread_root;
+static SWCO_PER_THREAD struct swco_stack root_stack;
 
 /* An atomic add would link libgcc's helper on AArch64, and with it lose the BTI note. */
 static uintptr_t new_thread_id(void) {
@@ -17,16 +24,15 @@ static uintptr_t new_thread_id(void) {
     static uintptr_t next_id = SWCO_FIRST_THREAD_ID;
     pthread_mutex_lock(&lock);
     uintptr_t id = next_id;
-    next_id += 2;
+    next_id = id == UINTPTR_MAX ? SWCO_FIRST_THREAD_ID : id + 2; /* 32 bits can run out */
     pthread_mutex_unlock(&lock);
     return id;
 }
 
 uintptr_t swco_thread_start(void) {
     if (swco_thread.id == 0) {
-        swco *root = &swco_thread.root;
-
-        root->stack = &swco_thread.root_stack;
+        swco *root = &thread_root.co;
+        root->stack = &root_stack;
         root->stack->occupant = root;
         swco_thread.current = root;
         swco_thread.id = new_thread_id();
@@ -34,11 +40,23 @@ uintptr_t swco_thread_start(void) {
     return swco_thread.id;
 }
 
+static void give_back(swco *co) {
+    if (co->stack->pool) {
+        swco_shared_give_back(co);
+    } else {
+        swco_private_give_back(co);
+    }
+}
+
 static swco_error hand_out(swco **out, swco *co, swco_entry entry, void *arg) {
     if (!co) {
         return SWCO_ERROR_MEMORY;
     }
     *co = (swco){.arg = arg, .link.mark = SWCO_MARK_NEW, .stack = co->stack, .entry = entry};
+    if (co->stack->watched && !swco_extras_create(swco_extras_of(co), co->stack->span)) {
+        give_back(co);
+        return SWCO_ERROR_MEMORY;
+    }
     *out = co;
     return SWCO_OK;
 }
@@ -74,11 +92,10 @@ swco_error swco_destroy(swco *co) {
     if (co->stack->occupant == co) {
         co->stack->occupant = NULL;
     }
-    if (co->stack->pool) {
-        swco_shared_give_back(co);
-    } else {
-        swco_private_give_back(co);
+    if (co->stack->watched) {
+        swco_extras_destroy(swco_extras_of(co), co->stack->span);
     }
+    give_back(co);
     return SWCO_OK;
 }
 
@@ -93,7 +110,6 @@ swco_state swco_status(const swco *co) {
     switch (co->link.mark) {
     case SWCO_MARK_NEW:
         return SWCO_NEW;
-
     case SWCO_MARK_FINISHED:
         return SWCO_FINISHED;
     default:

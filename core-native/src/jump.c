@@ -1,14 +1,15 @@
 #include "jump.h"
 
+#include "cpu.h"
 #include "tools.h"
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier): the C++ ABI's name
+// NOLINTBEGIN(bugprone-reserved-identifier): the C++ ABI's name, and ThreadSanitizer's
 __attribute__((weak)) struct swco_exceptions *__cxa_get_globals(void);
+__attribute__((weak)) void __tsan_switch_to_fiber(void *fiber, unsigned flags);
+// NOLINTEND(bugprone-reserved-identifier)
 
-static const struct swco_exceptions always_empty = {NULL, 0};
-static const struct swco_exceptions never_empty = {NULL, 1};
-
-SWCO_PER_THREAD const struct swco_exceptions *swco_watched_exceptions = &never_empty;
+static const struct swco_exceptions always_empty = {.uncaught = 0};
+const struct swco_exceptions swco_never_empty = {.uncaught = 1};
 
 static struct swco_exceptions *thread_exceptions(void) {
     /* C++ declares the function const, which would let LTO reuse another thread's answer. */
@@ -16,22 +17,36 @@ static struct swco_exceptions *thread_exceptions(void) {
     return get ? get() : NULL;
 }
 
-SWCO_NOINLINE swco_result swco_careful_jump(void *const *to, void *value, void **from,
-                                            swco_error error, const struct swco_span *to_span,
-                                            struct swco_span *from_span) {
+/* A last departure frees AddressSanitizer's fake stack, so these locals must not be on it. */
+#define ON_REAL_STACK __attribute__((no_sanitize_address))
+
+ON_REAL_STACK SWCO_NOINLINE swco_result swco_careful_jump(struct swco_side to,
+                                                          struct swco_side from, swco_result passed,
+                                                          bool is_last) {
     struct swco_exceptions *record = thread_exceptions();
     struct swco_exceptions parked = always_empty;
     if (record) {
         parked = *record;
         *record = always_empty;
     }
-    if (!swco_asan_present()) {
-        swco_watched_exceptions = record ? record : &always_empty;
+    bool has_shadow_stack = swco_backend_has_shadow_stack();
+    if (swco_thread.exceptions == &swco_never_empty && !swco_sanitizer_present() &&
+        !has_shadow_stack) {
+        swco_learn_cpu();
+        swco_thread.exceptions = record ? record : &always_empty;
     }
 
     void *token = NULL;
-    swco_tools_depart(&token, from_span, to_span);
-    swco_result result = swco_backend_switch(to, value, from, error);
+    void *fiber = swco_tools_depart(is_last ? NULL : &token, &from, &to);
+    /* No instrumented function may return between this and the switch. */
+    if (fiber) {
+        __tsan_switch_to_fiber(fiber, 0);
+    }
+    swco_result result =
+        has_shadow_stack
+            ? swco_backend_shadow_switch(to.sp, passed.value, from.sp, passed.error,
+                                         to.extras->shadow_token, &from.extras->shadow_token)
+            : swco_backend_switch(to.sp, passed.value, from.sp, passed.error);
     swco_tools_arrive(token);
 
     record = thread_exceptions();

@@ -14,6 +14,22 @@ SWCO_NOINLINE swco_result swco_refuse(swco_error error) {
     return (swco_result){NULL, error};
 }
 
+static struct swco_side side_of(swco *co) {
+    return (struct swco_side){&co->sp, &co->stack->span, swco_extras_of(co)};
+}
+
+static SWCO_NOINLINE swco_result jump_with_care(swco *to, void *value, swco *from, swco_error error,
+                                                bool is_last) {
+    return swco_careful_jump(side_of(to), side_of(from), (swco_result){value, error}, is_last);
+}
+
+SWCO_INLINE swco_result jump(swco *to, void *value, swco *from, swco_error error, bool is_last) {
+    if (swco_plain_jump_will_do()) {
+        return swco_backend_switch(&to->sp, value, &from->sp, error);
+    }
+    return jump_with_care(to, value, from, error, is_last);
+}
+
 static void evict(swco *occupant) {
     if (swco_is_active(occupant->link)) {
         swco_thread.displaced++;
@@ -76,49 +92,33 @@ static void relay(void *arg) {
     swco_tools_arrive(NULL);
     for (;;) {
         bool moved = (!must_reserve(move) || swco_saved_reserve(move->self)) && prepare(move);
-        swco *next = swco_thread.current;
-        void *value = moved ? move->value : NULL;
-        swco_error error = moved ? SWCO_OK : SWCO_ERROR_MEMORY;
-        if (SWCO_LIKELY(swco_plain_jump_will_do())) {
-            swco_backend_switch(&next->sp, value, &pool->relay_sp, error);
-        } else {
-            swco_careful_jump(&next->sp, value, &pool->relay_sp, error, &next->stack->span,
-                              &pool->relay_stack.span);
-        }
+        jump(swco_thread.current, moved ? move->value : NULL, &pool->relay.co,
+             moved ? SWCO_OK : SWCO_ERROR_MEMORY, false);
     }
 }
 
-struct destination {
-    void *const *sp; /* NULL if memory is short */
-    const struct swco_span *span;
-};
-
-/* Says where to switch to: the target, made ready, or else the relay. */
-SWCO_INLINE struct destination route(struct swco_move move) {
+/* Says where to switch to: the target, made ready, or else the relay. NULL if memory is short. */
+SWCO_INLINE swco *route(struct swco_move move) {
     if (move.self->stack != move.target->stack && !must_reserve(&move)) {
-        return (struct destination){prepare(&move) ? &move.target->sp : NULL,
-                                    &move.target->stack->span};
+        return prepare(&move) ? move.target : NULL;
     }
     swco_shared *pool = move.self->stack->pool;
     const struct swco_span *span = &pool->relay_stack.span;
-    if (!pool->relay_sp) {
-        pool->relay_sp = swco_backend_make(span->low, span->size, relay, pool, abort);
+    if (!pool->relay.co.sp) {
+        pool->relay.co.sp = swco_backend_make(span->low, span->size, relay, pool, abort);
     }
     pool->relayed = move;
-    return (struct destination){&pool->relay_sp, span};
+    return &pool->relay.co;
 }
 
 SWCO_NOINLINE swco_result swco_move(swco *target, void *value, swco_link target_link,
                                     swco_link self_link) {
     swco *self = swco_thread.current;
-    struct destination to = route((struct swco_move){self, target, value, self_link, target_link});
-    if (!to.sp) {
+    swco *to = route((struct swco_move){self, target, value, self_link, target_link});
+    if (!to) {
         return swco_refuse(SWCO_ERROR_MEMORY);
     }
-    if (SWCO_LIKELY(swco_plain_jump_will_do())) {
-        return swco_backend_switch(to.sp, value, &self->sp, SWCO_OK);
-    }
-    return swco_careful_jump(to.sp, value, &self->sp, SWCO_OK, to.span, &self->stack->span);
+    return jump(to, value, self, SWCO_OK, false);
 }
 
 static void start(void *arg) {
@@ -137,7 +137,6 @@ static void finish(void) {
     self->stack->occupant = NULL;
     swco_link finished = {.mark = SWCO_MARK_FINISHED};
     /* Cannot fail: see must_reserve. */
-    struct destination to = route((struct swco_move){self, target, NULL, finished, target->link});
-    swco_tools_depart(NULL, &self->stack->span, to.span);
-    swco_backend_switch(to.sp, NULL, &self->sp, SWCO_OK);
+    swco *to = route((struct swco_move){self, target, NULL, finished, target->link});
+    jump(to, NULL, self, SWCO_OK, true); // NOLINT(clang-analyzer-core.NullDereference)
 }

@@ -7,7 +7,7 @@ enum { MAX_SPARES = 16, MAX_SPARE_BYTES = 8 * 1024 * 1024 };
 
 /* A coroutine and its stack are allocated and reused together. */
 struct unit {
-    swco co;
+    struct swco_with_extras record;
     struct swco_stack stack;
     size_t size_asked;
     struct unit *next_spare;
@@ -72,7 +72,7 @@ static bool arrange_trim_at_exit(void) {
 swco *swco_private_take(size_t stack_size) {
     for (struct unit **place = &spares.newest; *place; place = &(*place)->next_spare) {
         if ((*place)->size_asked == stack_size) {
-            return &unlink_spare(place)->co;
+            return &unlink_spare(place)->record.co;
         }
     }
     struct unit *unit = malloc(sizeof *unit);
@@ -81,8 +81,8 @@ swco *swco_private_take(size_t stack_size) {
         return NULL;
     }
     unit->size_asked = stack_size;
-    unit->co.stack = &unit->stack;
-    return &unit->co;
+    unit->record.co.stack = &unit->stack;
+    return &unit->record.co;
 }
 
 void swco_private_give_back(swco *co) {

@@ -9,7 +9,7 @@
 struct swco_saved {
     uint32_t capacity;
     uint32_t size;
-    char bytes[];
+    _Alignas(max_align_t) char bytes[]; /* as a stack is, which saves a tenth of a short switch */
 };
 
 enum {
@@ -28,7 +28,8 @@ SWCO_INLINE size_t swco_live_size(const swco *co) {
 
 /* True if the buffer is large enough, and not worth shrinking. */
 SWCO_INLINE bool swco_saved_suits(const struct swco_saved *saved, size_t size) {
-    return saved && size <= saved->capacity && saved->capacity <= 4 * size + SWCO_TOLERATED_WASTE;
+    return saved && size <= saved->capacity &&
+           saved->capacity <= 4 * (uint64_t)size + SWCO_TOLERATED_WASTE;
 }
 
 SWCO_INLINE char *swco_saved_place(struct swco_saved *saved, const char *low, size_t size) {

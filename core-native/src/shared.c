@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "extras.h"
+
 /* The relay itself needs little, but malloc and signal handlers run there too. */
 #define RELAY_STACK_SIZE SWCO_DEFAULT_STACK_SIZE
 
@@ -9,6 +11,7 @@ static void discard(swco_shared *shared) {
     for (size_t i = 0; i < shared->count; i++) {
         swco_stack_unmap(&shared->stacks[i]);
     }
+    swco_extras_destroy(&shared->relay.extras, shared->relay_stack.span);
     swco_stack_unmap(&shared->relay_stack);
     free(shared);
 }
@@ -21,6 +24,11 @@ swco_error swco_shared_create(swco_shared **out, size_t count, size_t stack_size
     swco_shared *shared = calloc(1, sizeof *shared + count * sizeof(struct swco_stack));
     if (!shared || swco_stack_map(&shared->relay_stack, RELAY_STACK_SIZE) != SWCO_OK) {
         free(shared);
+        return SWCO_ERROR_MEMORY;
+    }
+    shared->relay.co.stack = &shared->relay_stack;
+    if (!swco_extras_create(&shared->relay.extras, shared->relay_stack.span)) {
+        discard(shared);
         return SWCO_ERROR_MEMORY;
     }
     for (; shared->count < count; shared->count++) {
@@ -50,7 +58,7 @@ swco_error swco_shared_destroy(swco_shared *shared) {
 }
 
 swco *swco_shared_take(swco_shared *shared) {
-    swco *co = malloc(sizeof *co);
+    swco *co = malloc(shared->relay_stack.watched ? sizeof(struct swco_with_extras) : sizeof *co);
     if (co) {
         co->stack = &shared->stacks[shared->next];
         shared->next = (shared->next + 1) % shared->count;

@@ -20,7 +20,7 @@ struct swco_shared {
     /* The relay is a context that makes the moves which a coroutine cannot make from its own stack.
      */
     struct swco_stack relay_stack;
-    void *relay_sp; /* NULL until first needed */
+    struct swco_with_extras relay; /* its sp is NULL until first needed */
     struct swco_move relayed;
     struct swco_stack stacks[];
 };

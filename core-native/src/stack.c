@@ -3,6 +3,8 @@
 
 #include <errno.h>
 #include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -39,6 +41,12 @@ static bool install_guard_markers(void *guard, size_t size) {
     return proven;
 }
 
+/* gcore cannot read a mapping that has a marker in it. */
+static bool may_use_markers(void) {
+    const char *choice = getenv("SWCO_GUARDS");
+    return !choice || strcmp(choice, "mprotect") != 0;
+}
+
 static size_t next_stagger(void) {
     static SWCO_PER_THREAD size_t count;
     return count++ * STAGGER_STEP % STAGGER_BYTES;
@@ -55,8 +63,9 @@ swco_error swco_stack_map(struct swco_stack *stack, size_t size) {
     }
     /* The tools read memory that the process's map calls readable, and markers do not show there.
      */
-    bool watched = swco_tools_present();
-    bool marked = !watched && install_guard_markers(mapping, guard);
+    bool watched = swco_tools_present() || swco_backend_has_shadow_stack();
+    bool marked =
+        !swco_tools_present() && may_use_markers() && install_guard_markers(mapping, guard);
     if (!marked && mprotect(mapping, guard, PROT_NONE) != 0) {
         munmap(mapping, guard + body);
         return SWCO_ERROR_MEMORY;

@@ -11,7 +11,7 @@ struct swco_stack {
     swco *occupant;      /* whose frames are in place, if anyone's */
     uintptr_t thread_id; /* the owner */
 
-    bool watched; /* by AddressSanitizer or Valgrind */
+    bool watched; /* by a sanitizer, Valgrind or a shadow stack */
     struct swco_span span;
     swco_shared *pool; /* NULL if private */
     void *mapping;

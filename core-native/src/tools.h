@@ -1,13 +1,11 @@
-/* What AddressSanitizer and Valgrind need to know about stacks. Both are found at run time, so an
+/* What the sanitizers and Valgrind need to know about stacks. All are found at run time, so an
  * ordinary build of the library serves a checked program. */
 #ifndef SWCO_TOOLS_H
 #define SWCO_TOOLS_H
 
-#include <stdbool.h>
+#include "jump.h"
 
-#include "backend.h"
-
-SWCO_INTERNAL bool swco_asan_present(void);
+SWCO_INTERNAL bool swco_sanitizer_present(void);
 SWCO_INTERNAL bool swco_tools_present(void);
 
 /* Returns the id that swco_tools_remove_stack takes. */
@@ -19,9 +17,11 @@ SWCO_INTERNAL void swco_tools_expose(void *low, size_t size);
 SWCO_INTERNAL void swco_tools_wipe(struct swco_span span);
 
 /* Bracket a switch. `token` is NULL for a side that never continues, and at a first arrival.
- * An empty `from`, which stands for a thread's own stack, is filled in on arrival. */
-SWCO_INTERNAL void swco_tools_depart(void **token, struct swco_span *from,
-                                     const struct swco_span *to);
+ * The first gives the fiber of ThreadSanitizer's to switch to, or NULL. */
+SWCO_INTERNAL void *swco_tools_depart(void **token, const struct swco_side *from,
+                                      const struct swco_side *to);
 SWCO_INTERNAL void swco_tools_arrive(void *token);
+/* Frees what those made for a context. */
+SWCO_INTERNAL void swco_tools_forget(const struct swco_extras *extras, struct swco_span stack);
 
 #endif

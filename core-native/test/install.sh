@@ -11,6 +11,6 @@ PKG_CONFIG_PATH=$(dirname "$(find "$prefix" -name swco.pc)")
 export PKG_CONFIG_PATH
 # xargs undoes the escapes that pkg-config puts in a path with spaces.
 pkg-config --cflags --libs swco |
-  xargs "$compiler" "$(dirname "$0")/example.c" -o "$prefix/example"
-output=$(LD_LIBRARY_PATH=$PKG_CONFIG_PATH/.. "$@" "$prefix/example")
+  xargs "$compiler" "$(dirname "$0")/example.c" -o "$prefix/example" -Wl,-rpath,"$PKG_CONFIG_PATH/.."
+output=$("$@" "$prefix/example")
 test "$output" = "$(seq 3)"

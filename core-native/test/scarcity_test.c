@@ -20,6 +20,12 @@ static bool fails(void) {
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker's names
+/* With 64-bit file offsets, libc's header renames mmap. */
+#if _FILE_OFFSET_BITS == 64
+#define __real_mmap __real_mmap64
+#define __wrap_mmap __wrap_mmap64
+#endif
+
 __typeof__(malloc) __real_malloc;
 __typeof__(calloc) __real_calloc;
 __typeof__(free) __real_free;

@@ -1,4 +1,7 @@
 #include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -50,9 +53,11 @@ static volatile char *volatile top;
 static void judge_fault(int signal, siginfo_t *info, void *context) {
     (void)signal;
     (void)context;
-    ptrdiff_t distance = top - (char *)info->si_addr;
+    /* The writes go down, so they hit a page's last byte; s390x reports only the page. */
+    char *hit = (char *)((uintptr_t)info->si_addr | ((uintptr_t)getpagesize() - 1));
+    ptrdiff_t distance = top - hit;
     /* Not a mere hole. Unlike mincore under QEMU, msync accepts a protected page. */
-    bool in_own_mapping = msync((char *)info->si_addr + 1 - GUARD, GUARD, MS_ASYNC) == 0;
+    bool in_own_mapping = msync(hit + 1 - GUARD, GUARD, MS_ASYNC) == 0;
     _exit(distance >= SIZE && distance < SIZE + GUARD && in_own_mapping ? GUARD_WAS_HIT : 1);
 }
 
@@ -70,3 +75,27 @@ TEST(the_size_asked_for_is_usable_and_then_comes_the_guard) {
     CHECK(waitpid(child, &status, 0) == child);
     CHECK(WIFEXITED(status) && WEXITSTATUS(status) == GUARD_WAS_HIT);
 }
+
+#ifndef SWCO_EMULATED /* QEMU makes the file up. */
+/* gcore goes by this file, in which a guard marker does not show. */
+static bool map_shows_a_guard_below(const char *address) {
+    FILE *maps = fopen("/proc/self/maps", "r");
+    CHECK(maps != NULL);
+    bool shown = false;
+    char rights[5] = "";
+    for (unsigned long end = 0; fscanf(maps, "%*x-%lx %4s%*[^\n]", &end, rights) == 2;) {
+        shown |=
+            strcmp(rights, "---p") == 0 && (uintptr_t)address - end < 2 * SWCO_DEFAULT_STACK_SIZE;
+    }
+    fclose(maps);
+    return shown;
+}
+
+TEST(the_environment_can_ask_for_mprotect) {
+    CHECK(setenv("SWCO_GUARDS", "mprotect", 1) == 0);
+    swco *co = spawn(yield_stack_address, NULL, NULL);
+    CHECK(map_shows_a_guard_below(resume(co, NULL)));
+    CHECK_OK(swco_destroy(co));
+    CHECK(unsetenv("SWCO_GUARDS") == 0);
+}
+#endif

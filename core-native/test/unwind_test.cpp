@@ -40,12 +40,12 @@ struct YieldsWhenDestroyed {
     }
 };
 
-void yield_while_unwinding(void * /*arg*/) {
+void yield_while_unwinding(void *arg) {
     try {
         YieldsWhenDestroyed local;
-        throw 1;
+        throw *static_cast<int *>(arg);
     } catch (int number) {
-        CHECK(number == 1);
+        CHECK(number == *static_cast<int *>(arg));
     }
 }
 
@@ -56,8 +56,13 @@ _Unwind_Reason_Code count_frame(_Unwind_Context * /*context*/, void *count) {
 
 void walk_the_stack(void * /*arg*/) {
     int frames = 0;
-    CHECK(_Unwind_Backtrace(count_frame, &frames) == _URC_END_OF_STACK);
-    CHECK(frames >= 2);
+    _Unwind_Reason_Code end = _Unwind_Backtrace(count_frame, &frames);
+#ifdef __ARM_EABI_UNWINDER__
+    /* libgcc ends every EHABI walk so, a thread's too, and leaves out the outermost frame. */
+    CHECK(end == _URC_FAILURE && frames >= 1);
+#else
+    CHECK(end == _URC_END_OF_STACK && frames >= 2);
+#endif
 }
 
 } // namespace
@@ -70,11 +75,16 @@ TEST(a_caught_exception_stays_with_its_coroutine) {
 }
 
 TEST(an_exception_in_flight_stays_with_its_coroutine) {
-    swco *co = spawn(yield_while_unwinding, nullptr, nullptr);
-    resume(co, nullptr);
-    CHECK(std::uncaught_exceptions() == 0);
-    resume(co, nullptr);
-    CHECK_OK(swco_destroy(co));
+    int numbers[] = {1, 2};
+    swco *pair[] = {spawn(yield_while_unwinding, &numbers[0], nullptr),
+                    spawn(yield_while_unwinding, &numbers[1], nullptr)};
+    for (int turn = 0; turn < 4; turn++) {
+        resume(pair[turn % 2], nullptr);
+        CHECK(std::uncaught_exceptions() == 0);
+    }
+    for (swco *co : pair) {
+        CHECK_OK(swco_destroy(co));
+    }
 }
 
 TEST(a_backtrace_ends_inside_the_coroutine) {

@@ -20,7 +20,7 @@ static void walk() {
         frame = link;
         link = link_of(frame);
     }
-    std::printf("the last link is %#lx\n", link);
+    std::printf("the last link is %p\n", reinterpret_cast<void *>(link));
     conclude(link != 0, "the chain of frames ends in a link that is neither a frame nor 0");
 }
 

@@ -11,7 +11,7 @@ static const char *const finding = "under BTI, a call through a pointer to the l
 // volatile, so that the call is indirect, as a shared library's PLT would make it.
 #if defined(BOOST)
 static auto *volatile function = boost::context::detail::make_fcontext;
-static char stack[stack_bytes];
+static char stack[usual_stack_bytes];
 #define ARGUMENTS stack + stack_bytes, stack_bytes, nullptr
 #else
 static auto *volatile function = co_current;

@@ -2,16 +2,33 @@
 #ifndef LIBRARY_H
 #define LIBRARY_H
 
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 
-constexpr int stack_bytes = 64 * 1024;
+constexpr int usual_stack_bytes = 64 * 1024;
+inline std::size_t stack_bytes = usual_stack_bytes;
 
 // Ends the program at once: with 1 if the finding holds, and with 0 if not.
 [[noreturn]] inline void conclude(bool holds, const char *finding) {
     std::printf("%s: %s\n", holds ? "FOUND" : "not found", finding);
     std::fflush(stdout);
     std::_Exit(holds ? 1 : 0);
+}
+
+// Concludes when this signal comes.
+inline void conclude_on(int signal, bool holds, const char *finding) {
+    static char handler_stack[256 * 1024];
+    static const char *words;
+    static bool verdict;
+    words = finding;
+    verdict = holds;
+    stack_t stack = {handler_stack, 0, sizeof handler_stack};
+    sigaltstack(&stack, nullptr);
+    struct sigaction action = {};
+    action.sa_handler = [](int) { conclude(verdict, words); };
+    action.sa_flags = SA_ONSTACK;
+    sigaction(signal, &action, nullptr);
 }
 
 #if defined(UCONTEXT)

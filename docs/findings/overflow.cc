@@ -1,8 +1,6 @@
 // guard.private, and with it the other guard checks
 #include "library.h"
 
-#include <csignal>
-
 static const char *const finding = "an overflow wrote to another heap block without a fault";
 static volatile char *neighbours_last_byte;
 
@@ -21,14 +19,7 @@ static void recurse(int depth) {
 }
 
 int main() {
-    static char handler_stack[1 << 16];
-    stack_t stack{handler_stack, 0, sizeof handler_stack};
-    sigaltstack(&stack, nullptr);
-    struct sigaction action{};
-    action.sa_handler = [](int) { conclude(false, finding); };
-    action.sa_flags = SA_ONSTACK;
-    sigaction(SIGSEGV, &action, nullptr);
-
+    conclude_on(SIGSEGV, false, finding);
     neighbours_last_byte = static_cast<char *>(std::calloc(1, stack_bytes)) + stack_bytes - 1;
     create([] { recurse(0); });
     resume();

@@ -5,13 +5,17 @@
 #include "fault.h"
 #include "inline_switch.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <switchcheck.h>
 
 /* Pushes a first frame below `top`, and returns its address. */
 void *pair_prepare(char *top, sc_entry entry, void *arg);
-void pair_switch(void **from_sp, void **to_sp);
+#ifndef PAIR_CONVENTION
+#define PAIR_CONVENTION
+#endif
+PAIR_CONVENTION void pair_switch(void **from_sp, void **to_sp);
 
 struct exceptions {
     void *caught;
@@ -21,6 +25,7 @@ struct exceptions {
 struct context {
     void *sp;
     struct exceptions exceptions;
+    bool has_left;
 };
 
 /* Null unless the program has C++ in it. */
@@ -53,20 +58,53 @@ static inline void context_make(struct context *context, char *stack, size_t siz
     context->sp = pair_prepare(top, entry, arg);
 }
 
-static inline void context_switch(struct context *from, struct context *to) {
-    if (__cxa_get_globals != NULL && !PLANTED(exceptions_shared)) {
-        from->exceptions = *__cxa_get_globals();
-        *__cxa_get_globals() = to->exceptions;
-    }
+#define IS_INLINED                                                                                 \
+    (INLINED || PLANTED(red_zone_used) || PLANTED(scratch_clobbers_missing) ||                     \
+     PLANTED(last_clobbers_missing))
+
+/* ppc64le has no tail call to another file. This frame saves no register that the pair may lose. */
+__attribute__((noinline, unused)) static void call_pair(void **from_sp, void **to_sp) {
+    pair_switch(from_sp, to_sp);
+}
+
+static inline void switch_stacks(struct context *from, struct context *to) {
     if (PLANTED(scratch_clobbers_missing)) {
         INLINE_SWITCH(&from->sp, &to->sp, INTEGER_SCRATCH, "memory");
+    } else if (PLANTED(last_clobbers_missing)) {
+        INLINE_SWITCH(&from->sp, &to->sp, INTEGER_SCRATCH, FLOAT_SCRATCH, "memory");
+    } else if (IS_INLINED) {
+        INLINE_SWITCH(&from->sp, &to->sp, INTEGER_SCRATCH, FLOAT_SCRATCH, LAST_SCRATCH, "memory");
     } else if (PLANTED(restore_returns_zero)) {
         /* As in `if (!save(from)) restore(to)`, when a return looks like the first call. */
         for (;;) {
-            pair_switch(&from->sp, &to->sp);
+            call_pair(&from->sp, &to->sp);
         }
     } else {
-        pair_switch(&from->sp, &to->sp);
+        call_pair(&from->sp, &to->sp);
+    }
+}
+
+/* Apart, or the registers that it needs would be saved around every switch. */
+__attribute__((noinline, unused)) static void switch_exceptions_too(struct context *from,
+                                                                    struct context *to) {
+    from->exceptions = *__cxa_get_globals();
+    from->has_left = true;
+    if (PLANTED(uncaught_count_inherited) && !to->has_left) {
+        to->exceptions.in_flight = from->exceptions.in_flight;
+    }
+    *__cxa_get_globals() = to->exceptions;
+    switch_stacks(from, to);
+}
+
+static inline void context_switch(struct context *from, struct context *to) {
+    /* Only a caller that makes no call keeps locals in scratch registers and in the red zone. */
+    bool makes_no_call = IS_INLINED || PLANTED(exceptions_shared);
+    /* Where this fault crashes depends on what a call has left below sp. */
+    makes_no_call |= PLANTED(sp_comes_back_low);
+    if (!makes_no_call && __cxa_get_globals != NULL) {
+        switch_exceptions_too(from, to);
+    } else {
+        switch_stacks(from, to);
     }
 }
 

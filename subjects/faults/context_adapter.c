@@ -8,9 +8,13 @@ void sc_context_make(void *context, void *stack, size_t size, sc_entry entry, vo
     context_make(context, stack, size, entry, arg);
 }
 
-void sc_context_switch(void *from, void *to) {
+void sc_context_switch(void *first, void *to) {
+    void *from = first;
     if (ODD) {
         puts("switching");
+        /* On i386 an argument lies in the caller's frame, and is the callee's to overwrite. */
+        __asm__ volatile("" : : "r"(&first) : "memory");
+        *(void *volatile *)&first = NULL;
     }
     if (USES_SEMAPHORE) {
         sem_t own;

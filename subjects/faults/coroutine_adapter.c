@@ -2,6 +2,8 @@
  * register across it and hides no fault of the pair. */
 #include "coroutine.h"
 
+#include <errno.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -73,9 +75,28 @@ void coroutine_main(void *coroutine) {
     go_back(thread);
 }
 
+/* As a library does that enters each new stack by a signal. */
+static void borrow_signal_state(void) {
+    sigset_t all, before;
+    stack_t own;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, &own);
+    if (!PLANTED(signal_stack_lost)) {
+        sigaltstack(&own, NULL);
+    }
+    if (!PLANTED(mask_left_blocked)) {
+        pthread_sigmask(PLANTED(mask_cleared) ? SIG_UNBLOCK : SIG_SETMASK,
+                        PLANTED(mask_cleared) ? &all : &before, NULL);
+    }
+}
+
 void *sc_create(sc_entry entry, void *arg, size_t stack_size, void *shared_stack) {
     if (ODD && atomic_fetch_add(&alive, 1) >= ODD_CAPACITY) {
         return NULL;
+    }
+    if (ODD || PLANTED(signal_stack_lost) || PLANTED(mask_left_blocked) || PLANTED(mask_cleared)) {
+        borrow_signal_state();
     }
     struct coroutine *made = calloc(1, sizeof *made);
     if (made == NULL) {
@@ -88,7 +109,7 @@ void *sc_create(sc_entry entry, void *arg, size_t stack_size, void *shared_stack
         return made;
     }
     if (!stack_acquire(&made->stack, stack_size, false)) {
-        free(made);
+        free(PLANTED(refused_record_leaked) ? NULL : made);
         return NULL;
     }
     context_make(&made->context, made->stack.low, made->stack.size, coroutine_main, made);
@@ -118,7 +139,15 @@ void sc_resume(void *coroutine) {
 }
 
 void sc_yield(void) {
-    go_back(this_thread());
+    if (PLANTED(yield_raises_trap)) {
+        raise(SIGTRAP); /* a tail call, which leaves no frame of the library */
+    } else if (PLANTED(errno_address_kept)) {
+        int *place = &errno, saved = *place;
+        go_back(this_thread());
+        *place = saved;
+    } else {
+        go_back(this_thread());
+    }
 }
 
 void sc_transfer(void *coroutine) {

@@ -3,6 +3,10 @@
 #ifndef FAULT_H
 #define FAULT_H
 
+/* -DONLY_UNOPTIMISED keeps the fault out of optimised builds. */
+#if defined ONLY_UNOPTIMISED && defined __OPTIMIZE__
+#undef FAULT
+#endif
 #ifndef FAULT
 #define FAULT none
 #endif
@@ -13,12 +17,16 @@
 #ifndef USES_SEMAPHORE
 #define USES_SEMAPHORE 0
 #endif
+/* -DINLINED=1 is legal: the switch is inline assembly with a whole list of clobbers. */
+#ifndef INLINED
+#define INLINED 0
+#endif
 
 /* -DBLOCKS_SIGNALS=1 makes any fault of the signal family harmless. */
 #ifndef BLOCKS_SIGNALS
 #define BLOCKS_SIGNALS 0
 #endif
-/* The register that register_dropped and register_halved harm. */
+/* What register_dropped loses, and in which register_harmed clears four bytes from HARMED_BYTE. */
 #ifndef REGISTER
 #define REGISTER none
 #endif
@@ -26,6 +34,10 @@
 #define QUOTED(name) #name
 #define EXPANDED_AND_QUOTED(name) QUOTED(name)
 /* Assembly says `.ifc FAULT, name`. */
-#define PLANTED(name) (__builtin_strcmp(EXPANDED_AND_QUOTED(FAULT), #name) == 0)
+#define NAMES(macro, text) (__builtin_strcmp(EXPANDED_AND_QUOTED(macro), text) == 0)
+/* C can hold several faults at once. */
+#define PLANTED(name)                                                                              \
+    (NAMES(FAULT, #name) || NAMES(SECOND_FAULT, #name) || NAMES(THIRD_FAULT, #name) ||             \
+     NAMES(FOURTH_FAULT, #name))
 
 #endif

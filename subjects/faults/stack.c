@@ -2,15 +2,30 @@
 #include "fault.h"
 
 #include <pthread.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 enum { GUARD_BYTES = 64 * 1024, USUAL_PAGE = 4096, POOLED = 8, SIZE_CLASSES = 40 };
+enum { LEAST_BYTES = 4096, LARGEST_BY_DESIGN = 128 * 1024 };
 
-static struct stack pool[POOLED];
-static size_t pooled;
+struct pool {
+    struct stack stacks[POOLED];
+    size_t count;
+};
+
+static struct pool common_pool;
+static _Thread_local struct pool own_pool;
 static pthread_mutex_t pool_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static struct pool *the_pool(void) {
+    return PLANTED(pool_outlives_thread) ? &own_pool : &common_pool;
+}
+
+static bool stacks_are_on_heap(void) {
+    return PLANTED(stack_from_malloc) || PLANTED(tiny_size_taken);
+}
 
 static size_t page_size(void) {
     return (size_t)sysconf(_SC_PAGESIZE);
@@ -52,17 +67,23 @@ static bool protect(struct stack *stack, size_t guard) {
 }
 
 static bool map(struct stack *stack, size_t size, size_t guard) {
+    int sharing = PLANTED(stacks_shared_with_child) ? MAP_SHARED : MAP_PRIVATE;
     char *mapping =
-        mmap(NULL, guard + size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        mmap(NULL, guard + size, PROT_READ | PROT_WRITE, sharing | MAP_ANONYMOUS, -1, 0);
     if (mapping == MAP_FAILED && ODD) {
         abort();
     }
     if (mapping == MAP_FAILED) {
         return false;
     }
+    if (PLANTED(stacks_kept_from_child)) {
+        madvise(mapping, guard + size, MADV_DONTFORK);
+    }
     *stack = (struct stack){mapping, guard + size, mapping + guard, size};
     if (!protect(stack, guard)) {
-        munmap(stack->mapping, stack->mapped);
+        if (!PLANTED(unguarded_stack_leaked)) {
+            munmap(stack->mapping, stack->mapped);
+        }
         return false;
     }
     return true;
@@ -71,12 +92,14 @@ static bool map(struct stack *stack, size_t size, size_t guard) {
 static bool reuse(struct stack *stack, size_t size, size_t guard) {
     bool found = false;
     pthread_mutex_lock(&pool_lock);
-    for (size_t i = 0; i < pooled && !found; i++) {
-        found = (pool[i].size == size && pool[i].mapped == guard + size) ||
-                (PLANTED(pool_ignores_size) && pool[i].size + page_size() == size);
+    struct pool *pool = the_pool();
+    for (size_t i = 0; i < pool->count && !found; i++) {
+        struct stack *spare = &pool->stacks[i];
+        found = (spare->size == size && spare->mapped == guard + size) ||
+                (PLANTED(pool_ignores_size) && spare->size + page_size() == size);
         if (found) {
-            *stack = pool[i];
-            pool[i] = pool[--pooled];
+            *stack = *spare;
+            *spare = pool->stacks[--pool->count];
         }
     }
     pthread_mutex_unlock(&pool_lock);
@@ -102,7 +125,19 @@ bool stack_acquire(struct stack *stack, size_t size, bool shared) {
     if (PLANTED(size_classes_run_out) && !has_size_class(size)) {
         return false;
     }
-    if (PLANTED(stack_from_malloc)) {
+    if (size > SIZE_MAX / 2 && !PLANTED(size_wraps)) {
+        return false;
+    }
+    if (size < LEAST_BYTES && !PLANTED(tiny_size_taken)) {
+        size = LEAST_BYTES;
+    }
+    if (PLANTED(size_in_32_bits)) {
+        size = (uint32_t)size;
+    }
+    if (PLANTED(size_capped) && size > LARGEST_BY_DESIGN) {
+        size = LARGEST_BY_DESIGN;
+    }
+    if (stacks_are_on_heap()) {
         *stack = (struct stack){.low = malloc(size), .size = size};
         return stack->low != NULL;
     }
@@ -126,7 +161,7 @@ static void keep_on_heap(void *block) {
 }
 
 void stack_release(const struct stack *stack) {
-    if (PLANTED(stack_from_malloc)) {
+    if (stacks_are_on_heap()) {
         keep_on_heap(stack->low);
         return;
     }
@@ -134,8 +169,9 @@ void stack_release(const struct stack *stack) {
         abort();
     }
     pthread_mutex_lock(&pool_lock);
-    if (pooled < POOLED) {
-        pool[pooled++] = *stack;
+    struct pool *pool = the_pool();
+    if (pool->count < POOLED) {
+        pool->stacks[pool->count++] = *stack;
     } else {
         munmap(stack->mapping, stack->mapped);
     }

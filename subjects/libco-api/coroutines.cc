@@ -1,5 +1,6 @@
 // The coroutine group, on libco's public API alone.
 #include <co_routine.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <switchcheck.h>
 
@@ -29,6 +30,9 @@ void *start(void *record) {
 } // namespace
 
 void *sc_create(sc_entry entry, void *arg, size_t stack_size, void *shared_stack) {
+    if (stack_size > INT_MAX) {
+        return nullptr;
+    }
     auto *coroutine = static_cast<Coroutine *>(malloc(sizeof(Coroutine)));
     if (coroutine == nullptr) {
         return nullptr;
@@ -60,6 +64,9 @@ void sc_destroy(void *coroutine) {
 }
 
 void *sc_shared_stack_create(size_t size) {
+    if (size > INT_MAX) {
+        return nullptr;
+    }
     for (SharedStack **link = &spare_stacks; *link != nullptr; link = &(*link)->next) {
         SharedStack *spare = *link;
         if (spare->size >= size) {

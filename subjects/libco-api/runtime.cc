@@ -2,9 +2,9 @@
 #include <co_routine.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <new>
 #include <switchcheck.h>
 #include <unistd.h>
-#include <vector>
 
 namespace {
 
@@ -12,10 +12,11 @@ struct Task {
     sc_entry entry;
     void *arg;
     void *coroutine;
+    Task *older;
 };
 
 int unfinished;
-std::vector<Task *> all_tasks;
+Task *newest;
 
 void task_main(void *record) {
     auto *task = static_cast<Task *>(record);
@@ -42,13 +43,16 @@ template <typename Attempt> long transfer(int fd, short events, Attempt attempt)
 } // namespace
 
 int sc_spawn_shared(sc_entry entry, void *arg, void *shared_stack) {
-    auto *task = new Task{entry, arg, nullptr};
+    auto *task = new (std::nothrow) Task{entry, arg, nullptr, newest};
+    if (task == nullptr) {
+        return -1;
+    }
     task->coroutine = sc_create(task_main, task, 128 * 1024, shared_stack);
     if (task->coroutine == nullptr) {
         delete task;
         return -1;
     }
-    all_tasks.push_back(task);
+    newest = task;
     unfinished++;
     sc_resume(task->coroutine);
     return 0;
@@ -60,11 +64,11 @@ int sc_spawn(sc_entry entry, void *arg) {
 
 void sc_run(void) {
     co_eventloop(co_get_epoll_ct(), [](void *) { return unfinished == 0 ? -1 : 0; }, nullptr);
-    for (Task *task : all_tasks) {
+    while (Task *task = newest) {
+        newest = task->older;
         sc_destroy(task->coroutine);
         delete task;
     }
-    all_tasks.clear();
 }
 
 void sc_sleep(int ms) {

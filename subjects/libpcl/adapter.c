@@ -1,4 +1,5 @@
 /* The Portable Coroutine Library, as a coroutine adapter. */
+#include <limits.h>
 #include <pcl.h>
 #include <stdlib.h>
 #include <switchcheck.h>
@@ -21,7 +22,7 @@ void sc_thread_init(void) {
 
 void *sc_create(sc_entry entry, void *arg, size_t stack_size, void *shared_stack) {
     (void)shared_stack;
-    struct start *start = malloc(sizeof *start);
+    struct start *start = stack_size <= INT_MAX ? malloc(sizeof *start) : NULL;
     if (start == NULL) {
         return NULL;
     }

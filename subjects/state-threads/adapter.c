@@ -16,7 +16,9 @@ void sc_thread_init(void) {
     if (st_init() != 0) {
         abort();
     }
-    all_finished = st_cond_new();
+    if (all_finished == NULL) {
+        all_finished = st_cond_new();
+    }
 }
 
 static void *task_main(void *record) {
@@ -78,6 +80,7 @@ void sc_cond_broadcast(void *cond) {
     st_cond_broadcast(cond);
 }
 
+/* With select, its default, st_init lowers the limit on descriptors to FD_SETSIZE. */
 static st_netfd_t wrapper(int fd) {
     if (wrappers[fd] == NULL) {
         wrappers[fd] = st_netfd_open(fd);

@@ -1,5 +1,7 @@
 #include "echo.h"
 
+#include "../../bench/cpu.h"
+
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
@@ -210,6 +212,7 @@ int main(int argc, char **argv) {
     files.rlim_cur = files.rlim_max;
     require(setrlimit(RLIMIT_NOFILE, &files) == 0, "setrlimit");
 
+    print_cpu();
     printf("%-14s %11s %9s %8s %8s %8s %8s %11s %10s\n", "server", "connections", "echoes/s",
            "to epoll", "p50 ms", "p99 ms", "p99.9 ms", "CPU us/echo", "bytes/conn");
     (void)fflush(stdout);

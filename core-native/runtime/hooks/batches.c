@@ -6,7 +6,9 @@
 #include <errno.h>
 #include <limits.h>
 
+#ifndef ONLY_TIMED_HOOKS
 const char swco_rt_batches_anchor = 0;
+#endif
 
 int sendmmsg(int fd, struct mmsghdr *messages, unsigned count, int flags) {
     if (!swco_rt_hooked_task() || (flags & MSG_DONTWAIT) || !count) {
@@ -17,6 +19,9 @@ int sendmmsg(int fd, struct mmsghdr *messages, unsigned count, int flags) {
     for (; (unsigned)sent < count && sent < IOV_MAX; sent++) {
         ssize_t size = sendmsg(fd, &messages[sent].msg_hdr, flags);
         if (size < 0) {
+            if (sent) {
+                keep_cancellation(swco_task_self());
+            }
             break;
         }
         messages[sent].msg_len = size;
@@ -39,6 +44,9 @@ int recvmmsg(int fd, struct mmsghdr *messages, unsigned count, int flags,
         int hurry = received && (flags & MSG_WAITFORONE) ? MSG_DONTWAIT : 0;
         ssize_t size = recvmsg(fd, &messages[received].msg_hdr, (flags & ~MSG_WAITFORONE) | hurry);
         if (size < 0) {
+            if (received) {
+                keep_cancellation(swco_task_self());
+            }
             break;
         }
         messages[received++].msg_len = size;

@@ -14,6 +14,10 @@ int swco_rt_socket_option(int fd, int option) {
     return getsockopt(fd, SOL_SOCKET, option, &value, &size) == 0 ? value : -1;
 }
 
+bool swco_rt_is_ready(const struct blocking *call) {
+    return NEXT(poll)(&(struct pollfd){.fd = call->fd, .events = call->direction}, 1, 0) != 0;
+}
+
 /* Finds the deadline. False if the descriptor does not block. */
 static bool start(struct blocking *call) {
     call->deadline = NO_DEADLINE;
@@ -78,5 +82,6 @@ bool swco_rt_take_turns(struct blocking *call) {
     if (call->is_socket && (swco_rt_visible_flags(call->fd) & O_NONBLOCK)) {
         return true;
     }
-    return swco_rt_wait_for_fd(call->task, call->fd, 0, UNKNOWN_IDENTITY, 0) >= 0 || errno != EBADF;
+    return swco_rt_wait_for_fd(call->task, call->fd, 0, UNKNOWN_IDENTITY, 0) >= 0 ||
+           (errno != EBADF && errno != ECANCELED);
 }

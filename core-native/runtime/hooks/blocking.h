@@ -18,7 +18,8 @@ struct blocking {
 };
 
 /* Each returns true to try the call again, or false with the errno to fail with: EAGAIN if the
- * descriptor does not block or its time-out has passed, EBADF if it was closed meanwhile. */
+ * descriptor does not block or its time-out has passed, EBADF if it was closed meanwhile, or
+ * ECANCELED. */
 
 bool swco_rt_block(struct blocking *call);
 
@@ -27,6 +28,9 @@ bool swco_rt_nap(struct blocking *call);
 
 /* Lets other tasks run if this one has made many calls in a row that never had to wait. */
 bool swco_rt_take_turns(struct blocking *call);
+
+/* Whether poll reports anything for the call now. */
+bool swco_rt_is_ready(const struct blocking *call);
 
 /* An integer option at SOL_SOCKET, or -1. */
 int swco_rt_socket_option(int fd, int option);

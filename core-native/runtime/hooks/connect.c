@@ -36,6 +36,7 @@ int connect(int fd, const struct sockaddr *address, socklen_t size) {
             return -1;
         }
         error = try_connect(fd, flags, address, size);
+        error = error == EISCONN && first_error == EINPROGRESS ? 0 : error; /* as SCTP says it */
     }
     errno = error ? error : saved_errno;
     return error ? -1 : 0;

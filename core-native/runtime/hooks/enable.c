@@ -6,12 +6,13 @@
 #include <errno.h>
 
 int swco_hooks_enable(bool enabled) {
-    /* Also the reference that draws the hooks out of a static library. */
-    (void)NEXT(read);
     struct swco_task *task = swco_task_self();
     if (!task) {
-        errno = EPERM;
-        return -1;
+        return fail_with(EPERM);
+    }
+    /* Also the reference that draws the hooks out of a static library. */
+    if (enabled && !swco_rt_hooks_are_reached()) {
+        return fail_with(ENOTSUP);
     }
     task->hooked = enabled;
     return 0;

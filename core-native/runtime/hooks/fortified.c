@@ -1,8 +1,6 @@
 /* Programs built with _FORTIFY_SOURCE call these names, and libc's own would bypass the hooks. */
 #include "next.h"
 
-const char swco_rt_fortified_anchor = 0;
-
 // NOLINTBEGIN(bugprone-reserved-identifier)
 _Noreturn void __chk_fail(void);
 
@@ -11,6 +9,9 @@ static void require_room(size_t needed, size_t room) {
         __chk_fail();
     }
 }
+
+#ifndef ONLY_TIMED_HOOKS
+const char swco_rt_fortified_anchor = 0;
 
 ssize_t __read_chk(int fd, void *buffer, size_t size, size_t room) {
     require_room(size, room);
@@ -32,6 +33,7 @@ int __poll_chk(struct pollfd *fds, nfds_t count, int timeout_ms, size_t room) {
     require_room(count, room / sizeof *fds);
     return poll(fds, count, timeout_ms);
 }
+#endif
 
 int __ppoll_chk(struct pollfd *fds, nfds_t count, const struct timespec *timeout,
                 const sigset_t *mask, size_t room) {

@@ -16,6 +16,7 @@ struct knowledge {
 };
 
 static struct knowledge table[KNOWN_NUMBERS];
+static atomic_uint changes_to_all;
 static atomic_uint settings_epoch = 1; /* Always odd. */
 
 static struct knowledge *about(int fd) {
@@ -35,9 +36,14 @@ void swco_rt_settings_changed(void) {
     settings_epoch += 2;
 }
 
+void swco_rt_all_files_changed(void) {
+    changes_to_all++;
+    swco_rt_settings_changed();
+}
+
 uint32_t swco_rt_identity(int fd) {
     const struct knowledge *known = about(fd);
-    return known ? known->changes * 2 + 1 : UNKNOWN_IDENTITY;
+    return known ? (known->changes + changes_to_all) * 2 + 1 : UNKNOWN_IDENTITY;
 }
 
 static bool lacks_timeout(int fd, int option) {

@@ -10,6 +10,9 @@
 /* The number was closed or has just been given to a new file. */
 void swco_rt_file_changed(int fd);
 
+/* Too many were closed to go through them. */
+void swco_rt_all_files_changed(void);
+
 /* Some file's O_NONBLOCK or time-out changed. Duplicates share those, so no number is trusted. */
 void swco_rt_settings_changed(void);
 

@@ -6,13 +6,18 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#ifndef ONLY_TIMED_HOOKS
 const char swco_rt_polling_anchor = 0;
 
 int poll(struct pollfd *fds, nfds_t count, int timeout_ms) {
+    if (fds == &swco_rt_probe) {
+        return 1;
+    }
     struct swco_task *task = timeout_ms ? swco_rt_hooked_task() : NULL;
     return task ? swco_rt_poll_until(task, fds, count, deadline_in_ms(timeout_ms))
                 : NEXT(poll)(fds, count, timeout_ms);
 }
+#endif
 
 /* A signal mask belongs to the thread, so a call that gives one is left to the kernel. */
 int ppoll(struct pollfd *fds, nfds_t count, const struct timespec *timeout, const sigset_t *mask) {
@@ -97,6 +102,7 @@ int select(int limit, fd_set *reads, fd_set *writes, fd_set *exceptions, struct 
     uint64_t deadline =
         timeout ? deadline_in(timeout->tv_sec, timeout->tv_usec * NS_PER_US) : NO_DEADLINE;
     task->scratch = fds;
+    task->drop_scratch = free;
     int selected = wait_for_selection(task, fds, count, deadline);
     task->scratch = NULL;
     for (int set = 0; set < SETS && selected >= 0; set++) {

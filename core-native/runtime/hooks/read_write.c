@@ -22,7 +22,8 @@ static struct blocking socket_call(struct swco_task *task, int fd, short directi
 static ssize_t on_any_file(struct blocking call, const struct iovec *parts, int count) {
     int saved_errno = errno;
     struct msghdr message = {.msg_iov = (struct iovec *)parts, .msg_iovlen = count};
-    struct transfer transfer = {.call = call, .message = &message, .simple = count == 1};
+    struct transfer transfer = {
+        .call = call, .message = &message, .simple = count == 1, .receive = NEXT(recvmsg)};
     ssize_t result = swco_rt_socket_transfer(&transfer);
     if (result < 0 && errno == ENOTSOCK) {
         call.is_socket = false;
@@ -132,13 +133,20 @@ ssize_t send(int fd, const void *buffer, size_t size, int flags) {
                                  : NEXT(send)(fd, buffer, size, flags);
 }
 
-ssize_t recvmsg(int fd, struct msghdr *message, int flags) {
+static ssize_t receive_message(__typeof__(&recvmsg) next, int fd, struct msghdr *message,
+                               int flags) {
     struct swco_task *task = task_unless_dontwait(flags);
     if (!task) {
-        return NEXT(recvmsg)(fd, message, flags);
+        return next(fd, message, flags);
     }
-    return on_socket(&(struct transfer){
-        .call = socket_call(task, fd, POLLIN), .flags = flags, .message = message});
+    return on_socket(&(struct transfer){.call = socket_call(task, fd, POLLIN),
+                                        .flags = flags,
+                                        .message = message,
+                                        .receive = next});
+}
+
+ssize_t recvmsg(int fd, struct msghdr *message, int flags) {
+    return receive_message(NEXT(recvmsg), fd, message, flags);
 }
 
 ssize_t sendmsg(int fd, const struct msghdr *message, int flags) {
@@ -150,3 +158,14 @@ ssize_t sendmsg(int fd, const struct msghdr *message, int flags) {
                                         .flags = flags,
                                         .message = (struct msghdr *)message});
 }
+
+#if TWO_TIME_SIZES
+// NOLINTBEGIN(bugprone-reserved-identifier)
+/* libc's widens the time stamps that come with a message. */
+ssize_t __recvmsg64(int fd, struct msghdr *message, int flags) {
+    return receive_message(NEXT(__recvmsg64), fd, message, flags);
+}
+
+TIME64_ALIAS(sendmsg, __sendmsg64);
+// NOLINTEND(bugprone-reserved-identifier)
+#endif

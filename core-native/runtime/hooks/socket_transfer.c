@@ -29,7 +29,8 @@ static ssize_t attempt(const struct transfer *transfer) {
     struct msghdr *message = transfer->message;
     bool receiving = transfer->call.direction == POLLIN;
     if (!transfer->simple) {
-        return receiving ? NEXT(recvmsg)(fd, message, flags) : NEXT(sendmsg)(fd, message, flags);
+        return receiving ? transfer->receive(fd, message, flags)
+                         : NEXT(sendmsg)(fd, message, flags);
     }
     const struct iovec *buffer = message->msg_iov;
     if (receiving) {
@@ -83,7 +84,10 @@ static ssize_t remaining_bytes(struct transfer *transfer, size_t done) {
                 : NEXT(send)(call->fd, rest.iov_base, rest.iov_len, flags | MSG_NOSIGNAL);
         if (count > 0) {
             done += count;
-        } else if (count == 0 || errno != EAGAIN || !swco_rt_block(call)) {
+        } else if (count == 0 || errno != EAGAIN) {
+            break;
+        } else if (!swco_rt_block(call)) {
+            keep_cancellation(call->task);
             break;
         }
     }
@@ -95,6 +99,7 @@ static ssize_t peek_at_all(struct transfer *transfer, ssize_t count) {
     struct blocking *call = &transfer->call;
     for (bool ended = false; !ended && count > 0 && rest_of(transfer, count).iov_len;) {
         if (!swco_rt_nap(call)) {
+            keep_cancellation(call->task);
             break;
         }
         ended = pending_events(call->fd, POLLRDHUP) != 0;
@@ -132,7 +137,7 @@ ssize_t swco_rt_socket_transfer(struct transfer *transfer) {
     /* After a short read, waiting first saves a call that would fail. If the guess is wrong the
      * wait ends in the next turn, because registrations are level-triggered. */
     if (receiving && transfer->simple && !transfer->flags && swco_rt_seems_drained(call->fd)) {
-        if (!swco_rt_block(call) && errno == EBADF) {
+        if (!swco_rt_block(call) && (errno == EBADF || errno == ECANCELED)) {
             return -1;
         }
     } else if (!swco_rt_take_turns(call)) {

@@ -14,7 +14,8 @@ struct transfer {
     struct msghdr *message;
     /* One buffer and no control data: recvfrom or sendto will do, and costs less. */
     bool simple;
-    socklen_t *address_size; /* For recvfrom. */
+    socklen_t *address_size;      /* For recvfrom. */
+    __typeof__(&recvmsg) receive; /* libc's, for a receive that is not simple. */
 };
 
 /* May change errno on success. */

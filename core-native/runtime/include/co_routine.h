@@ -9,6 +9,8 @@
 #include <stdint.h>
 #include <sys/socket.h>
 
+#include <swco_hooks.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -64,6 +66,15 @@ int co_cond_timedwait(stCoCond_t *cond, int timeout_ms);
 /* `key` comes from pthread_key_create. Outside a coroutine these are the pthread calls. */
 int co_setspecific(pthread_key_t key, const void *value);
 void *co_getspecific(pthread_key_t key);
+
+/* Each coroutine with hooks gets its own value, at first none, of these environment variables. Call
+ * it once, before there are other threads. */
+void co_set_env_list(const char *names[], size_t count);
+void co_log_err(const char *format, ...);
+
+/* Keeps a shared swco-hooks among the program's own libraries under --as-needed, and so before
+ * libc. */
+__attribute__((used)) static bool (*const swco_libco_needs_hooks)(void) = swco_hooks_enabled;
 
 void co_enable_hook_sys(void);
 void co_disable_hook_sys(void);

@@ -9,7 +9,8 @@ extern "C" {
 #endif
 
 /* Turns the hooks on or off for the running task; a task starts with them off. Returns 0, or -1
- * with errno EPERM outside a task. */
+ * with errno: EPERM outside a task, or ENOTSUP if the program is linked so that its libraries
+ * would miss the hooks, which is also explained on standard error. */
 int swco_hooks_enable(bool enabled);
 bool swco_hooks_enabled(void);
 

@@ -1,7 +1,8 @@
-/* swco's scheduler: tasks, timers, poll and condition variables. Each thread has its own.
+/* swco's scheduler: tasks, timers, poll, mutexes and condition variables. Each thread has its own.
  *
  * A function that returns int gives 0, or -1 with errno set. One that would wait fails with EPERM
- * outside a task. Time-outs are milliseconds on the monotonic clock; a negative one means none. */
+ * outside a task, and with ECANCELED after swco_cancel. Time-outs are milliseconds on the monotonic
+ * clock; a negative one means none. */
 #ifndef SWCO_RUNTIME_H
 #define SWCO_RUNTIME_H
 
@@ -32,8 +33,15 @@ int swco_spawn_shared(swco_task **out, swco_task_entry entry, void *arg, swco_sh
 int swco_join(swco_task *task, void **result);
 
 /* Runs this thread's tasks until none is left. Fails with EDEADLK if all that are left wait for
- * something that only a task could do; they stay, and it may be called again. */
+ * something that only a task could do; and with EINTR after swco_stop. The tasks then stay, and it
+ * may be called again. */
 int swco_run(void);
+/* Makes swco_run return, in every thread that has tasks, once the running turn is over. A thread
+ * that is outside swco_run gets it in its next. Safe in a signal handler. */
+void swco_stop(void);
+/* Makes one wait of `task` fail with ECANCELED: the one that it is in, or else its next. `task`
+ * must be this thread's, and not yet freed. */
+int swco_cancel(swco_task *task);
 
 /* Returns the running task; NULL outside any, and in a bare coroutine that a task resumed. */
 swco_task *swco_task_self(void);
@@ -41,12 +49,34 @@ swco_task *swco_task_self(void);
 int swco_task_yield(void);
 int swco_sleep(int64_t ms);
 
+/* Makes call(arg) on a helper thread while only this task waits, and leaves errno as the call did.
+ * Outside a task it just makes the call. On a shared stack, `arg` must not point into the stack.
+ *
+ * If it fails, discard(arg) is called once `arg` is no longer in use, perhaps later and on another
+ * thread. With a null `discard` a task that is cancelled meanwhile goes on waiting, and its next
+ * wait fails instead. Also fails with ENOMEM, with EAGAIN if no thread can start, and with ECHILD
+ * after a fork. */
+int swco_call_blocking(void (*call)(void *arg), void (*discard)(void *arg), void *arg);
+
 /* Descriptors */
 
 /* poll(2), suspending only this task. It never fails with EINTR. */
 int swco_poll(struct pollfd *fds, nfds_t count, int64_t timeout_ms);
 /* close(2). This thread's tasks that wait for `fd` get POLLNVAL, even if its number is reused. */
 int swco_close(int fd);
+
+/* Mutexes, for the tasks of one thread. Unlike pthread's, one may be held across a wait. */
+
+typedef struct swco_mutex swco_mutex;
+
+int swco_mutex_create(swco_mutex **out);
+/* Fails with EBUSY while it is locked. Accepts NULL. */
+int swco_mutex_destroy(swco_mutex *mutex);
+/* Tasks get it in the order in which they asked. Fails with ETIMEDOUT, at once if the time-out is
+ * 0, or with EDEADLK if the caller holds it. A task must not finish while it holds one. */
+int swco_mutex_lock(swco_mutex *mutex, int64_t timeout_ms);
+/* Fails with EPERM unless the caller holds it. It does not switch. */
+int swco_mutex_unlock(swco_mutex *mutex);
 
 /* Condition variables, for the tasks of one thread. No wake-up is spurious. */
 

@@ -27,10 +27,11 @@ int co_poll(stCoEpoll_t *loop, struct pollfd *fds, nfds_t count, int timeout_ms)
 void co_eventloop(stCoEpoll_t *loop, pfn_co_eventloop_t tick, void *arg) {
     (void)loop;
     struct scheduler *scheduler = swco_rt_start_scheduler();
+    if (!scheduler) {
+        swco_rt_libco_abort(__func__, strerror(errno));
+    }
     do {
-        if (!scheduler || swco_rt_run_turn(scheduler, tick ? TICK_MS : -1) != 0) {
-            swco_rt_libco_abort(__func__, strerror(errno));
-        }
+        swco_rt_run_turn(scheduler, tick ? TICK_MS : -1);
     } while (!tick || tick(arg) != -1);
 }
 
@@ -65,8 +66,8 @@ int co_cond_timedwait(stCoCond_t *cond, int timeout_ms) {
 }
 
 void co_enable_hook_sys(void) {
-    if (swco_task_self()) {
-        swco_hooks_enable(true);
+    if (swco_task_self() && swco_hooks_enable(true) != 0) {
+        swco_rt_libco_abort(__func__, "the hooks cannot work");
     }
 }
 

@@ -19,8 +19,12 @@ static void require_ok(const char *function, swco_error error) {
     }
 }
 
-static void *do_nothing(void *arg) {
-    return arg;
+/* libco keeps no floating-point control, so a coroutine starts with the modes that the thread has.
+ */
+static void *routine_main(void *arg) {
+    stCoRoutine_t *co = arg;
+    swco_fp_restore(&co->first_fp_control);
+    return co->entry ? co->entry(co->arg) : NULL;
 }
 
 int co_create(stCoRoutine_t **out, const stCoRoutineAttr_t *attributes, pfn_co_routine_t entry,
@@ -33,12 +37,13 @@ int co_create(stCoRoutine_t **out, const stCoRoutineAttr_t *attributes, pfn_co_r
     if (!co) {
         return -1;
     }
+    co->entry = entry;
     co->arg = arg;
     if (attributes) {
         co->stack_size = attributes->stack_size > 0 ? attributes->stack_size : 0;
         co->shared = (swco_shared *)attributes->share_stack;
     }
-    if (swco_rt_init_task(&co->task, entry ? entry : do_nothing, arg, co->stack_size, co->shared)) {
+    if (swco_rt_init_task(&co->task, routine_main, co, co->stack_size, co->shared)) {
         free(co);
         return -1;
     }
@@ -55,6 +60,9 @@ void co_resume(stCoRoutine_t *co) {
     require_ok(__func__, task->state == TASK_RUNNING ? SWCO_ERROR_ACTIVE : SWCO_OK);
     if (task->state == TASK_WAITING) {
         task->timed_out = true;
+    }
+    if (task->state == TASK_IDLE && swco_status(task->coroutine) == SWCO_NEW) {
+        swco_fp_save(&co->first_fp_control);
     }
     /* If a shared stack cannot be saved, the coroutine is left ready for the event loop. */
     if (task->state != TASK_FINISHED) {
@@ -76,7 +84,8 @@ void co_yield(stCoRoutine_t *co) {
 void co_release(stCoRoutine_t *co) {
     if (co && co != &thread_routine) {
         require_ok(__func__, swco_rt_stop_task(&co->task));
-        free((void *)co->specifics);
+        swco_rt_libco_free_specifics(co);
+        swco_rt_libco_free_environment(co);
         free(co);
     }
 }
@@ -87,7 +96,7 @@ void co_reset(stCoRoutine_t *co) {
     }
     bool hooked = co->task.hooked;
     require_ok(__func__, swco_rt_stop_task(&co->task));
-    if (swco_rt_init_task(&co->task, co->task.entry, co->arg, co->stack_size, co->shared) != 0) {
+    if (swco_rt_init_task(&co->task, routine_main, co, co->stack_size, co->shared) != 0) {
         swco_rt_libco_abort(__func__, strerror(errno));
     }
     co->task.hooked = hooked;
@@ -106,4 +115,9 @@ stShareStack_t *co_alloc_sharestack(int count, int stack_size) {
         errno = error == SWCO_ERROR_MEMORY ? ENOMEM : EINVAL;
     }
     return (stShareStack_t *)shared;
+}
+
+/* libco's prints nothing either. A program may define its own. */
+__attribute__((weak)) void co_log_err(const char *format, ...) {
+    (void)format;
 }

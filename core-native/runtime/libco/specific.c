@@ -1,9 +1,17 @@
 #include "../scheduler/gnu_source.h"
 
+#include "co_routine_specific.h"
 #include "routine.h"
 
 #include <limits.h>
+#include <stddef.h>
 #include <stdlib.h>
+#include <string.h>
+
+struct variable {
+    struct link link;
+    max_align_t value[];
+};
 
 int co_setspecific(pthread_key_t key, const void *value) {
     stCoRoutine_t *co = running_routine();
@@ -34,4 +42,41 @@ void *co_getspecific(pthread_key_t key) {
         return pthread_getspecific(key);
     }
     return key < co->specific_count ? (void *)co->specifics[key] : NULL;
+}
+
+static void free_threads_variable(void *value) {
+    free(CONTAINER_OF(value, struct variable, value));
+}
+
+pthread_key_t swco_libco_new_variable(void) {
+    pthread_key_t key = 0;
+    int error = pthread_key_create(&key, free_threads_variable);
+    if (error) {
+        swco_rt_libco_abort("CO_ROUTINE_SPECIFIC", strerror(error));
+    }
+    return key;
+}
+
+void *swco_libco_variable(pthread_key_t key, size_t size) {
+    void *value = co_getspecific(key);
+    if (value) {
+        return value;
+    }
+    struct variable *variable = calloc(1, sizeof *variable + size);
+    if (!variable || co_setspecific(key, variable->value) != 0) {
+        swco_rt_libco_abort("CO_ROUTINE_SPECIFIC", strerror(ENOMEM));
+    }
+    stCoRoutine_t *co = running_routine();
+    if (co) {
+        list_append(&co->variables, &variable->link);
+    }
+    return variable->value;
+}
+
+void swco_rt_libco_free_specifics(stCoRoutine_t *co) {
+    for (struct link *link = co->variables.first, *next = NULL; link; link = next) {
+        next = link->next;
+        free(CONTAINER_OF(link, struct variable, link));
+    }
+    free((void *)co->specifics);
 }

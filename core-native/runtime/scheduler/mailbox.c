@@ -5,9 +5,6 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/eventfd.h>
-
-enum { RETRY_MS = 10 };
 
 struct letter {
     struct link link;
@@ -19,13 +16,16 @@ struct swco_mailbox {
     pthread_mutex_t lock;
     struct list letters;
     bool closed;
-    int bell;          /* An eventfd, rung when the list stops being empty and on closing. */
+    bool notified; /* From a post of the notice until the task next takes the letters. */
+    struct notice notice;
+    struct inbox *inbox;
+    struct swco_task *task;
+    bool notice_came;
     atomic_int owners; /* The handle and the delivering task. */
 };
 
 static void discard(swco_mailbox *mailbox) {
     pthread_mutex_destroy(&mailbox->lock);
-    swco_close(mailbox->bell);
     free(mailbox);
 }
 
@@ -35,19 +35,32 @@ static void give_up(swco_mailbox *mailbox) {
     }
 }
 
+static void on_notice(struct notice *notice) {
+    swco_mailbox *mailbox = CONTAINER_OF(notice, swco_mailbox, notice);
+    mailbox->notice_came = true;
+    swco_rt_wake(mailbox->task);
+}
+
+/* Under the lock. */
+static void notify(swco_mailbox *mailbox) {
+    if (!mailbox->notified && !mailbox->closed) {
+        mailbox->notified = true;
+        swco_rt_inbox_post(mailbox->inbox, &mailbox->notice);
+    }
+}
+
 static void *deliver(void *arg) {
     swco_mailbox *mailbox = arg;
     for (bool closed = false; !closed;) {
-        if (swco_rt_wait_for_fd(swco_task_self(), mailbox->bell, POLLIN, UNKNOWN_IDENTITY,
-                                NO_DEADLINE) < 0) {
-            swco_sleep(RETRY_MS);
+        while (!mailbox->notice_came) {
+            swco_rt_park(mailbox->task, NULL, NO_DEADLINE);
         }
-        eventfd_t rings = 0;
-        eventfd_read(mailbox->bell, &rings);
+        mailbox->notice_came = false;
 
         pthread_mutex_lock(&mailbox->lock);
         struct link *next = mailbox->letters.first;
         mailbox->letters = (struct list){NULL, NULL};
+        mailbox->notified = false;
         closed = mailbox->closed;
         pthread_mutex_unlock(&mailbox->lock);
 
@@ -58,6 +71,7 @@ static void *deliver(void *arg) {
             free(letter);
         }
     }
+    mailbox->task->scheduler->expecting--;
     give_up(mailbox);
     return NULL;
 }
@@ -70,14 +84,16 @@ int swco_mailbox_create(swco_mailbox **out) {
     if (!mailbox) {
         return -1;
     }
-    *mailbox = (swco_mailbox){.lock = PTHREAD_MUTEX_INITIALIZER,
-                              .bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
-                              .owners = 2};
-    if (mailbox->bell < 0 || swco_spawn(NULL, deliver, mailbox, 0) != 0) {
+    *mailbox =
+        (swco_mailbox){.lock = PTHREAD_MUTEX_INITIALIZER, .notice.deliver = on_notice, .owners = 2};
+    if (swco_spawn(&mailbox->task, deliver, mailbox, 0) != 0) {
         int error = errno;
         discard(mailbox);
         return fail_with(error);
     }
+    mailbox->task->joinable = false;
+    mailbox->task->scheduler->expecting++;
+    mailbox->inbox = mailbox->task->scheduler->poller.instance.inbox;
     *out = mailbox;
     return 0;
 }
@@ -92,13 +108,10 @@ int swco_mailbox_post(swco_mailbox *mailbox, void (*call)(void *arg), void *arg)
     }
     *letter = (struct letter){.call = call, .arg = arg};
 
-    /* The bell is rung under the lock, because the call may destroy the mailbox. */
     pthread_mutex_lock(&mailbox->lock);
     bool closed = mailbox->closed;
     if (!closed) {
-        if (!mailbox->letters.first) {
-            eventfd_write(mailbox->bell, 1);
-        }
+        notify(mailbox);
         list_append(&mailbox->letters, &letter->link);
     }
     pthread_mutex_unlock(&mailbox->lock);
@@ -112,8 +125,8 @@ int swco_mailbox_post(swco_mailbox *mailbox, void (*call)(void *arg), void *arg)
 
 void swco_mailbox_close(swco_mailbox *mailbox) {
     pthread_mutex_lock(&mailbox->lock);
+    notify(mailbox);
     mailbox->closed = true;
-    eventfd_write(mailbox->bell, 1);
     pthread_mutex_unlock(&mailbox->lock);
 }
 

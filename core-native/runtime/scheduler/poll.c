@@ -24,7 +24,10 @@ void swco_rt_drop_watches(struct swco_task *task) {
 
 int swco_rt_wait_for_fd(struct swco_task *task, int fd, short events, uint32_t identity,
                         uint64_t deadline) {
-    task->watch = (struct watch){.task = task, .fd = fd, .events = (uint16_t)events};
+    enum watch_kind kind = events == POLLIN    ? WATCH_READER
+                           : events == POLLOUT ? WATCH_WRITER
+                                               : WATCH_POLL;
+    task->watch = (struct watch){.task = task, .fd = fd, .events = (uint16_t)events, .kind = kind};
     if (swco_rt_poller_watch(&task->scheduler->poller, &task->watch, identity) != 0) {
         return -1;
     }
@@ -47,7 +50,9 @@ static int watch_all(struct swco_task *task, const struct pollfd *fds, nfds_t co
         struct watch *watch = &task->watches[task->watch_count++];
         *watch = (struct watch){
             .task = task, .fd = fds[i].fd, .events = (fds[i].events & POLL_EVENTS) | POLLHUP};
-        if (watch->fd >= 0 &&
+        /* The last look found this number closed, so epoll would refuse it. */
+        bool invalid = fds[i].revents & POLLNVAL;
+        if (watch->fd >= 0 && !invalid &&
             swco_rt_poller_watch(&task->scheduler->poller, watch, UNKNOWN_IDENTITY) != 0) {
             return -1;
         }

@@ -3,6 +3,7 @@
 #include "poller.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,8 +15,10 @@ _Static_assert(POLLIN == EPOLLIN && POLLPRI == EPOLLPRI && POLLOUT == EPOLLOUT &
                    POLLWRBAND == EPOLLWRBAND && POLLRDHUP == EPOLLRDHUP,
                "poll bits are passed to epoll unchanged");
 
+enum { AUDIT_BATCH = 1024, REOPEN_RETRY_MS = 10 };
+
 struct descriptor {
-    struct list watches;
+    struct list watches[WATCH_KINDS];
     uint32_t armed;    /* What epoll will report now. */
     uint32_t identity; /* Of a lasting registration; UNKNOWN_IDENTITY for a one-shot one. */
     uint16_t serial;   /* Tells this file's events from those of the number's earlier files. */
@@ -43,45 +46,59 @@ static void unregister(struct descriptor *descriptor) {
     descriptor->serial++;
 }
 
-static void wake_all(struct poller *poller, struct descriptor *descriptor) {
-    for (struct link *link = descriptor->watches.first; link; link = link->next) {
-        poller->wake(watch_at(link)->task);
+static bool is_watched(const struct descriptor *descriptor) {
+    return descriptor->watches[WATCH_POLL].first || descriptor->watches[WATCH_READER].first ||
+           descriptor->watches[WATCH_WRITER].first;
+}
+
+/* Each of its watchers then tries its call again, and registers again. */
+static void start_afresh(struct poller *poller, struct descriptor *descriptor) {
+    unregister(descriptor);
+    for (int kind = 0; kind < WATCH_KINDS; kind++) {
+        for (struct link *link = descriptor->watches[kind].first; link; link = link->next) {
+            poller->wake(watch_at(link)->task);
+        }
     }
 }
 
 static void file_is_gone(struct poller *poller, struct descriptor *descriptor) {
-    unregister(descriptor);
-    wake_all(poller, descriptor);
-    while (descriptor->watches.first) {
-        struct watch *watch = watch_at(descriptor->watches.first);
-        watch->closed = true;
-        swco_rt_poller_unwatch(poller, watch);
+    start_afresh(poller, descriptor);
+    for (int kind = 0; kind < WATCH_KINDS; kind++) {
+        while (descriptor->watches[kind].first) {
+            struct watch *watch = watch_at(descriptor->watches[kind].first);
+            watch->closed = true;
+            swco_rt_poller_unwatch(poller, watch);
+        }
     }
 }
 
 int swco_rt_poller_open(struct poller *poller) {
-    if (poller->epoll_fd >= 0) {
+    if (poller->instance.epoll_fd >= 0) {
         return 0;
     }
     for (size_t fd = 0; fd < poller->capacity; fd++) {
-        unregister(&poller->descriptors[fd]);
-        wake_all(poller, &poller->descriptors[fd]);
+        start_afresh(poller, &poller->descriptors[fd]);
     }
-    poller->process = getpid();
-    poller->epoll_fd = epoll_create1(EPOLL_CLOEXEC);
-    return poller->epoll_fd < 0 ? -1 : 0;
+    return swco_rt_instance_open(&poller->instance);
 }
 
-void swco_rt_poller_abandon(struct poller *poller) {
-    int epoll_fd = poller->epoll_fd;
-    poller->epoll_fd = -1;
-    if (epoll_fd >= 0) {
-        close(epoll_fd);
+static bool drop_instance_if_lost(struct poller *poller) {
+    bool lost = !swco_rt_instance_is_intact(&poller->instance);
+    if (lost) {
+        swco_rt_instance_close(&poller->instance, -1);
+    }
+    return lost;
+}
+
+/* epoll no longer knows the file at this number, or else it is epoll that was closed. */
+static void registration_failed(struct poller *poller, struct descriptor *descriptor) {
+    if (!drop_instance_if_lost(poller)) {
+        file_is_gone(poller, descriptor);
     }
 }
 
 void swco_rt_poller_destroy(struct poller *poller) {
-    swco_rt_poller_abandon(poller);
+    swco_rt_instance_close(&poller->instance, -1);
     free(poller->descriptors);
 }
 
@@ -110,7 +127,7 @@ static int control(struct poller *poller, int operation, int fd, uint32_t events
     union tag tag = {.fd = fd, .serial = descriptor->serial, .lasting = lasting};
     struct epoll_event event = {.events = events | (lasting ? 0 : EPOLLONESHOT),
                                 .data.u64 = tag.bits};
-    if (epoll_ctl(poller->epoll_fd, operation, fd, &event) != 0) {
+    if (epoll_ctl(poller->instance.epoll_fd, operation, fd, &event) != 0) {
         return -1;
     }
     descriptor->armed = events;
@@ -129,7 +146,7 @@ static int arm(struct poller *poller, int fd, uint32_t events, uint32_t identity
         if (control(poller, EPOLL_CTL_MOD, fd, events | descriptor->armed, identity) == 0) {
             return 0;
         }
-        file_is_gone(poller, descriptor);
+        registration_failed(poller, descriptor);
     }
     if (control(poller, EPOLL_CTL_ADD, fd, events, identity) == 0) {
         return 0;
@@ -147,12 +164,18 @@ int swco_rt_poller_watch(struct poller *poller, struct watch *watch, uint32_t id
     }
     if (watch->events) {
         watch->events |= POLLERR | POLLHUP;
+        int result = arm(poller, watch->fd, watch->events, identity);
+        if (result != 0 && drop_instance_if_lost(poller)) {
+            result = swco_rt_poller_open(poller) == 0
+                         ? arm(poller, watch->fd, watch->events, identity)
+                         : -1;
+        }
         /* EPERM is a file whose readiness never changes: only a close can end the wait. */
-        if (arm(poller, watch->fd, watch->events, identity) != 0 && errno != EPERM) {
+        if (result != 0 && errno != EPERM) {
             return -1;
         }
     }
-    list_append(&poller->descriptors[watch->fd].watches, &watch->link);
+    list_append(&poller->descriptors[watch->fd].watches[watch->kind], &watch->link);
     watch->linked = true;
     poller->watch_count++;
     return 0;
@@ -160,44 +183,80 @@ int swco_rt_poller_watch(struct poller *poller, struct watch *watch, uint32_t id
 
 void swco_rt_poller_unwatch(struct poller *poller, struct watch *watch) {
     if (watch->linked) {
-        list_remove(&poller->descriptors[watch->fd].watches, &watch->link);
+        list_remove(&poller->descriptors[watch->fd].watches[watch->kind], &watch->link);
         watch->linked = false;
         poller->watch_count--;
     }
 }
 
 void swco_rt_poller_forget(struct poller *poller, int fd) {
-    bool known = fd >= 0 && (size_t)fd < poller->capacity &&
-                 (poller->descriptors[fd].registered || poller->descriptors[fd].watches.first);
-    if (!known && fd != poller->epoll_fd) {
-        return;
-    }
+    struct instance *instance = &poller->instance;
+    bool is_own = fd == instance->epoll_fd || fd == instance->inbox->bell;
+    bool known = (size_t)fd < poller->capacity &&
+                 (poller->descriptors[fd].registered || is_watched(&poller->descriptors[fd]));
     /* A vfork child shares this memory, but closes descriptors of its own. */
-    if (poller->epoll_fd >= 0 && getpid() != poller->process) {
+    if ((!known && !is_own) || (instance->epoll_fd >= 0 && getpid() != instance->process)) {
         return;
     }
-    if (fd == poller->epoll_fd) {
-        poller->epoll_fd = -1;
-        return;
+    if (is_own) {
+        swco_rt_instance_close(instance, fd);
     }
-    if (poller->descriptors[fd].registered && poller->epoll_fd >= 0) {
-        epoll_ctl(poller->epoll_fd, EPOLL_CTL_DEL, fd, NULL);
+    if (known) {
+        if (poller->descriptors[fd].registered && instance->epoll_fd >= 0) {
+            epoll_ctl(instance->epoll_fd, EPOLL_CTL_DEL, fd, NULL);
+        }
+        file_is_gone(poller, &poller->descriptors[fd]);
     }
-    file_is_gone(poller, &poller->descriptors[fd]);
 }
 
+static void audit(struct poller *poller, int fd) {
+    struct descriptor *descriptor = &poller->descriptors[fd];
+    if (descriptor->armed &&
+        control(poller, EPOLL_CTL_MOD, fd, descriptor->armed, descriptor->identity) == 0) {
+        return;
+    }
+    bool is_open = fcntl(fd, F_GETFD) >= 0;
+    if (is_open && descriptor->identity != UNKNOWN_IDENTITY) {
+        /* Its watchers may have come after the number was reused, as nothing then tested it. */
+        start_afresh(poller, descriptor);
+    } else if (!is_open || descriptor->armed) {
+        file_is_gone(poller, descriptor);
+    }
+}
+
+void swco_rt_poller_audit(struct poller *poller) {
+    if (drop_instance_if_lost(poller)) {
+        return;
+    }
+    for (size_t seen = 0, tested = 0; seen < poller->capacity && tested < AUDIT_BATCH; seen++) {
+        size_t fd = poller->audited++ % poller->capacity;
+        if (is_watched(&poller->descriptors[fd])) {
+            audit(poller, (int)fd);
+            tested++;
+        }
+    }
+}
+
+/* Registrations are level-triggered, so the next reader or writer hears in the next turn if it can
+ * go on too. */
 static void dispatch(struct poller *poller, int fd, uint32_t ready) {
     struct descriptor *descriptor = &poller->descriptors[fd];
     uint32_t wanted = 0;
     uint32_t still_wanted = 0;
-    for (struct link *link = descriptor->watches.first; link; link = link->next) {
-        struct watch *watch = watch_at(link);
-        wanted |= watch->events;
-        if (watch->events & ready) {
-            watch->seen = watch->events & ready;
-            poller->wake(watch->task);
-        } else {
-            still_wanted |= watch->events;
+    for (int kind = 0; kind < WATCH_KINDS; kind++) {
+        for (struct link *link = descriptor->watches[kind].first; link; link = link->next) {
+            struct watch *watch = watch_at(link);
+            wanted |= watch->events;
+            if (watch->events & ready) {
+                watch->seen = watch->events & ready;
+                poller->wake(watch->task);
+            } else {
+                still_wanted |= watch->events;
+            }
+            if (kind != WATCH_POLL && !(ready & (POLLERR | POLLHUP))) {
+                still_wanted |= link->next ? watch->events : 0;
+                break;
+            }
         }
     }
 
@@ -206,34 +265,40 @@ static void dispatch(struct poller *poller, int fd, uint32_t ready) {
         descriptor->armed = 0;
         failed = still_wanted && control(poller, EPOLL_CTL_MOD, fd, still_wanted, UNKNOWN_IDENTITY);
     } else if (!wanted) {
-        epoll_ctl(poller->epoll_fd, EPOLL_CTL_DEL, fd, NULL);
+        epoll_ctl(poller->instance.epoll_fd, EPOLL_CTL_DEL, fd, NULL);
         unregister(descriptor);
     } else if (ready & ~wanted) {
         failed = control(poller, EPOLL_CTL_MOD, fd, wanted, descriptor->identity);
     }
     if (failed) {
-        file_is_gone(poller, descriptor);
+        registration_failed(poller, descriptor);
     }
 }
 
-int swco_rt_poller_wait(struct poller *poller, int timeout_ms) {
-    if (poller->epoll_fd < 0) {
-        return swco_rt_poller_open(poller);
+void swco_rt_poller_wait(struct poller *poller, int timeout_ms) {
+    struct instance *instance = &poller->instance;
+    if (instance->epoll_fd < 0) {
+        if (swco_rt_poller_open(poller) != 0 && timeout_ms != 0) {
+            poll(NULL, 0, REOPEN_RETRY_MS);
+        }
+        return;
     }
-    int count = epoll_wait(poller->epoll_fd, poller->batch, POLLER_BATCH, timeout_ms);
-    if (count < 0) {
-        return errno == EINTR ? 0 : -1;
+    int count = epoll_wait(instance->epoll_fd, poller->batch, POLLER_BATCH, timeout_ms);
+    if (count < 0 && errno != EINTR) {
+        swco_rt_instance_close(instance, -1);
     }
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < count && instance->epoll_fd >= 0; i++) {
         union tag tag = {.bits = poller->batch[i].data.u64};
-        if (tag.serial == poller->descriptors[tag.fd].serial) {
+        if (tag.bits == BELL_TAG) {
+            continue;
+        }
+        bool is_foreign = (size_t)tag.fd >= poller->capacity;
+        if (!is_foreign && tag.serial == poller->descriptors[tag.fd].serial) {
             dispatch(poller, tag.fd, poller->batch[i].events);
-        } else if (tag.lasting) {
+        } else if (is_foreign || tag.lasting) {
             /* The file was closed elsewhere and lives on in a duplicate. Nothing can name its
              * registration any more, and it would fire for ever. */
-            swco_rt_poller_abandon(poller);
-            return swco_rt_poller_open(poller);
+            swco_rt_instance_close(instance, -1);
         }
     }
-    return 0;
 }

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { MEMORY_RETRY_MS = 10 };
+enum { MEMORY_RETRY_MS = 10, AUDIT_MS = 1000 };
 
 _Thread_local struct scheduler *swco_rt_scheduler;
 
@@ -19,13 +19,18 @@ static void on_thread_exit(void *value) {
     struct scheduler *scheduler = value;
     swco_rt_scheduler = NULL;
     swco_rt_poller_destroy(&scheduler->poller);
+    /* Otherwise a mailbox or a helper thread may still post to it. */
+    if (!scheduler->expecting) {
+        swco_rt_inbox_give_back(scheduler->poller.instance.inbox);
+    }
     free(scheduler);
 }
 
 /* The child would otherwise share an epoll instance with its parent, and take its events. */
 static void in_forked_child(void) {
+    swco_rt_inboxes_after_fork();
     if (swco_rt_scheduler) {
-        swco_rt_poller_abandon(&swco_rt_scheduler->poller);
+        swco_rt_instance_close(&swco_rt_scheduler->poller.instance, -1);
     }
 }
 
@@ -44,12 +49,17 @@ static struct scheduler *create_scheduler(void) {
         return NULL;
     }
     struct scheduler *scheduler = calloc(1, sizeof *scheduler);
-    if (!scheduler || pthread_setspecific(exit_key, scheduler) != 0) {
+    struct inbox *inbox = scheduler ? swco_rt_inbox_take() : NULL;
+    if (!inbox || pthread_setspecific(exit_key, scheduler) != 0) {
+        if (inbox) {
+            swco_rt_inbox_give_back(inbox);
+        }
         free(scheduler);
         errno = ENOMEM;
         return NULL;
     }
-    scheduler->poller.epoll_fd = -1;
+    scheduler->stops_seen = swco_rt_stop_count();
+    scheduler->poller.instance = (struct instance){.epoll_fd = -1, .inbox = inbox};
     scheduler->poller.wake = swco_rt_wake;
     return scheduler;
 }
@@ -113,15 +123,35 @@ static void run_ready(struct scheduler *scheduler) {
     scheduler->short_of_memory = any_failed && !any_ran;
 }
 
-int swco_rt_run_turn(struct scheduler *scheduler, int longest_ms) {
-    int timeout_ms = shorter(idle_ms(scheduler), longest_ms);
-    if ((timeout_ms != 0 || scheduler->poller.watch_count) &&
-        swco_rt_poller_wait(&scheduler->poller, timeout_ms) != 0) {
+static bool waits_for_outside(const struct scheduler *scheduler) {
+    return scheduler->poller.watch_count || scheduler->expecting;
+}
+
+/* Returns how long the scheduler may wait before the next one. */
+static int audit_if_due(struct scheduler *scheduler) {
+    if (!waits_for_outside(scheduler)) {
         return -1;
     }
+    uint64_t now = monotonic_now();
+    if (now >= scheduler->next_audit) {
+        swco_rt_poller_audit(&scheduler->poller);
+        scheduler->next_audit = now + AUDIT_MS * NS_PER_MS;
+    }
+    return (int)((scheduler->next_audit - now - 1) / NS_PER_MS + 1);
+}
+
+void swco_rt_run_turn(struct scheduler *scheduler, int longest_ms) {
+    longest_ms = shorter(audit_if_due(scheduler), longest_ms);
+    int timeout_ms = shorter(idle_ms(scheduler), longest_ms);
+    if (scheduler->poller.instance.inbox->notices) {
+        timeout_ms = 0; /* It may have come while there was no bell. */
+    }
+    if (timeout_ms != 0 || scheduler->poller.watch_count) {
+        swco_rt_poller_wait(&scheduler->poller, timeout_ms);
+    }
+    swco_rt_inbox_deliver(scheduler->poller.instance.inbox);
     wake_timed_out(scheduler);
     run_ready(scheduler);
-    return 0;
 }
 
 int swco_run(void) {
@@ -130,26 +160,39 @@ int swco_run(void) {
         return fail_with(EPERM);
     }
     while (scheduler && scheduler->unfinished) {
-        if (!scheduler->ready.first && !scheduler->poller.watch_count &&
+        unsigned stops = swco_rt_stop_count();
+        if (stops != scheduler->stops_seen) {
+            scheduler->stops_seen = stops;
+            return fail_with(EINTR);
+        }
+        if (!scheduler->ready.first && !waits_for_outside(scheduler) &&
             swco_rt_wheel_next(&scheduler->wheel) == NO_DEADLINE) {
             return fail_with(EDEADLK);
         }
-        if (swco_rt_run_turn(scheduler, -1) != 0) {
-            return -1;
-        }
+        swco_rt_run_turn(scheduler, -1);
     }
     return 0;
 }
 
-void swco_rt_forget_fd(int fd) {
-    if (swco_rt_scheduler && fd >= 0) {
-        int saved_errno = errno;
-        swco_rt_poller_forget(&swco_rt_scheduler->poller, fd);
-        errno = saved_errno;
+void swco_rt_forget_fds(unsigned first, unsigned last) {
+    if (!swco_rt_scheduler) {
+        return;
     }
+    struct poller *poller = &swco_rt_scheduler->poller;
+    int saved_errno = errno;
+    const int own[] = {poller->instance.epoll_fd, poller->instance.inbox->bell};
+    for (int i = 0; i < 2; i++) {
+        if (own[i] >= 0 && first <= (unsigned)own[i] && (unsigned)own[i] <= last) {
+            swco_rt_poller_forget(poller, own[i]);
+        }
+    }
+    for (size_t fd = first; fd <= last && fd < poller->capacity; fd++) {
+        swco_rt_poller_forget(poller, (int)fd);
+    }
+    errno = saved_errno;
 }
 
 int swco_close(int fd) {
-    swco_rt_forget_fd(fd);
+    swco_rt_forget_fds(fd, fd);
     return close(fd);
 }

@@ -12,6 +12,9 @@ struct scheduler {
     struct list ready;
     uint64_t turn;
     size_t unfinished; /* Spawned tasks only. */
+    size_t expecting;  /* Tasks that another thread may wake. */
+    uint64_t next_audit;
+    unsigned stops_seen;
     bool short_of_memory;
     struct poller poller;
     struct wheel wheel;
@@ -24,9 +27,9 @@ extern _Thread_local struct scheduler *swco_rt_scheduler;
 struct scheduler *swco_rt_start_scheduler(void);
 
 /* Waits for work, at most `longest_ms` unless that is negative, then runs each ready task once. */
-int swco_rt_run_turn(struct scheduler *scheduler, int longest_ms);
+void swco_rt_run_turn(struct scheduler *scheduler, int longest_ms);
 
-/* Call before closing `fd`. Keeps errno. */
-void swco_rt_forget_fd(int fd);
+/* Call before closing these numbers, or once they have been handed out again. Keeps errno. */
+void swco_rt_forget_fds(unsigned first, unsigned last);
 
 #endif

@@ -52,8 +52,11 @@ swco_error swco_rt_stop_task(struct swco_task *task) {
         task->coroutine = NULL;
         move_to(task, TASK_FINISHED, NULL);
         swco_rt_drop_watches(task);
-        free(task->scratch);
-        task->scratch = NULL;
+        if (task->scratch) {
+            task->drop_scratch(task->scratch);
+        }
+        free(task->host);
+        task->scratch = task->host = NULL;
     }
     return error;
 }
@@ -98,19 +101,49 @@ static int switch_out(struct swco_task *task) {
     return 0;
 }
 
+static int take_cancellation(struct swco_task *task) {
+    task->cancelled = false;
+    task->woken_by_cancel = false;
+    return fail_with(ECANCELED);
+}
+
 int swco_rt_park(struct swco_task *task, struct list *queue, uint64_t deadline) {
-    move_to(task, TASK_WAITING, queue);
     task->timed_out = false;
+    if (task->cancelled) {
+        return take_cancellation(task);
+    }
+    move_to(task, TASK_WAITING, queue);
     if (deadline != NO_DEADLINE) {
         swco_rt_wheel_insert(&task->scheduler->wheel, &task->timer, deadline);
     }
-    return switch_out(task);
+    if (switch_out(task) != 0) {
+        return -1;
+    }
+    return task->woken_by_cancel ? take_cancellation(task) : 0;
 }
 
-void swco_rt_sleep_until(struct swco_task *task, uint64_t deadline) {
+int swco_rt_sleep_until(struct swco_task *task, uint64_t deadline) {
     /* The hooked sleeps have no way to report a failed switch, and must not end early. */
-    while (swco_rt_park(task, NULL, deadline) != 0 && monotonic_now() < deadline) {
+    while (swco_rt_park(task, NULL, deadline) != 0) {
+        if (errno == ECANCELED) {
+            return -1;
+        }
+        if (monotonic_now() >= deadline) {
+            break;
+        }
     }
+    return 0;
+}
+
+/* A task that was woken already keeps what it was woken for, such as a signal or a mutex. */
+int swco_cancel(swco_task *task) {
+    if (!task || task->scheduler != swco_rt_scheduler) {
+        return fail_with(EINVAL);
+    }
+    task->cancelled = true;
+    task->woken_by_cancel |= task->state == TASK_WAITING;
+    swco_rt_wake(task);
+    return 0;
 }
 
 swco_task *swco_task_self(void) {
@@ -132,6 +165,5 @@ int swco_sleep(int64_t ms) {
     if (!task) {
         return fail_with(EPERM);
     }
-    swco_rt_sleep_until(task, deadline_in_ms(ms));
-    return 0;
+    return swco_rt_sleep_until(task, deadline_in_ms(ms));
 }

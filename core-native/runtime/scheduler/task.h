@@ -20,7 +20,9 @@ struct swco_task {
     uint64_t ready_in_turn;
     uint8_t state;
     bool timed_out; /* How the last wait ended. */
-    bool spawned;   /* Otherwise its owner resumes it by hand, as in libco. */
+    bool cancelled; /* The wait that it is in, or else its next, must fail. */
+    bool woken_by_cancel;
+    bool spawned; /* Otherwise its owner resumes it by hand, as in libco. */
     bool joinable;
     bool has_joiner;
     bool hooked;
@@ -29,7 +31,10 @@ struct swco_task {
     struct timer timer;
     struct watch *watches; /* Of a poll: `watch`, or an array on the heap. */
     size_t watch_count;
-    void *scratch; /* Heap memory of the call that waits, freed if the task is stopped. */
+    /* What the call that waits holds, given to `drop_scratch` if the task is stopped. */
+    void *scratch;
+    void (*drop_scratch)(void *scratch);
+    void *host; /* The result of its latest gethostbyname. */
     swco_task_entry entry;
     void *value; /* The argument, and later the result. */
     struct list joiners;
@@ -58,6 +63,11 @@ static inline bool turn_is_over(struct swco_task *task) {
     return true;
 }
 
+/* For a call whose wait has just failed, but which succeeds in part: the next call must tell. */
+static inline void keep_cancellation(struct swco_task *task) {
+    task->cancelled |= errno == ECANCELED;
+}
+
 /* Makes an idle task in place. `shared` is NULL for a private stack. */
 int swco_rt_init_task(struct swco_task *task, swco_task_entry entry, void *arg, size_t stack_size,
                       swco_shared *shared);
@@ -67,12 +77,14 @@ swco_error swco_rt_stop_task(struct swco_task *task);
 swco_error swco_rt_resume(struct swco_task *task);
 
 /* Suspends the running task, in `queue` unless that is NULL, until a wake or the deadline. Fails
- * only if there is no memory to switch back to a resumer on a shared stack. */
+ * with ECANCELED, or with ENOMEM if there is no memory to switch back to a resumer on a shared
+ * stack. */
 int swco_rt_park(struct swco_task *task, struct list *queue, uint64_t deadline);
 /* Makes a waiting task ready. Does nothing to any other. */
 void swco_rt_wake(struct swco_task *task);
 
-void swco_rt_sleep_until(struct swco_task *task, uint64_t deadline);
+/* Fails only with ECANCELED. */
+int swco_rt_sleep_until(struct swco_task *task, uint64_t deadline);
 int swco_rt_poll_until(struct swco_task *task, struct pollfd *fds, nfds_t count, uint64_t deadline);
 /* One wait. Returns the events seen, possibly none; fails with EBADF if `fd` is closed meanwhile.
  */

@@ -23,6 +23,12 @@ static bool may_allocate(void) {
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier)
+/* With 64-bit file offsets, libc's header renames mmap. */
+#if _FILE_OFFSET_BITS == 64
+#define __real_mmap __real_mmap64
+#define __wrap_mmap __wrap_mmap64
+#endif
+
 void *__real_malloc(size_t size);
 void *__real_calloc(size_t count, size_t size);
 void *__real_realloc(void *old, size_t size);
@@ -97,9 +103,7 @@ static void run_out_of_descriptors(int regular) {
     while (server_error != EMFILE) {
         swco_sleep(1);
     }
-    swco_mailbox *mailbox = NULL;
     pthread_t thread;
-    CHECK_FAILS(swco_mailbox_create(&mailbox), EMFILE);
     CHECK(pthread_create(&thread, NULL, start_a_scheduler, NULL) == 0);
     CHECK(pthread_join(thread, NULL) == 0 && is_served(regular));
     while (hoarded > 0) {

@@ -1,5 +1,5 @@
 /* What the hooks promise beyond the plain calls' results, under virtual time. */
-#include "support.h"
+#include "hooked.h"
 
 #include <fcntl.h>
 #include <pthread.h>
@@ -8,20 +8,8 @@
 #include <sys/socket.h>
 #include <time.h>
 
-#include <swco_hooks.h>
-
 static int fds[2];
 static bool finished;
-
-static void *with_hooks(void *arg) {
-    CHECK(!swco_hooks_enabled() && swco_hooks_enable(true) == 0 && swco_hooks_enabled());
-    ((void (*)(void))arg)();
-    return NULL;
-}
-
-static void start_hooked(void (*body)(void)) {
-    start(with_hooks, (void *)body);
-}
 
 static void run_pair(void (*first)(void), void (*second)(void)) {
     unix_pair(fds);
@@ -90,6 +78,68 @@ static void read_a_late_byte(void) {
     CHECK_TAKES(1, read(fds[0], buffer, size) == 1);
 }
 
+static void send_messages_later(void) {
+    struct mmsghdr batch = {.msg_hdr = {.msg_iov = &(struct iovec){"x", 1}, .msg_iovlen = 1}};
+    usleep(1000);
+    CHECK(sendmsg(fds[1], &batch.msg_hdr, 0) == 1);
+    usleep(1000);
+    CHECK(sendmmsg(fds[1], &batch, 1, 0) == 1);
+}
+
+static void receive_late_messages(void) {
+    char byte = 0;
+    struct mmsghdr batch = {.msg_hdr = {.msg_iov = &(struct iovec){&byte, 1}, .msg_iovlen = 1}};
+    struct timespec wait = {.tv_sec = 2};
+    CHECK_TAKES(1, recvmsg(fds[0], &batch.msg_hdr, 0) == 1);
+    CHECK_TAKES(1, recvmmsg(fds[0], &batch, 1, 0, &wait) == 1);
+    CHECK(wait.tv_sec == 1 && wait.tv_nsec == 999000000);
+    if (can_test_socket_timeouts()) {
+        const struct timeval hour = {.tv_sec = 3600};
+        CHECK(setsockopt(fds[0], SOL_SOCKET, SO_SNDTIMEO, &hour, sizeof hour) == 0);
+        fill(fds[0]);
+        CHECK_TAKES(HOUR_MS, sendmsg(fds[0], &batch.msg_hdr, 0) == -1 && errno == EAGAIN);
+        CHECK_TAKES(HOUR_MS, sendmmsg(fds[0], &batch, 1, 0) == -1 && errno == EAGAIN);
+    }
+}
+
+static void messages_suspend_only_their_task(void) {
+    run_pair(receive_late_messages, send_messages_later);
+}
+
+static void sleep_into_2038(void) {
+    const int64_t last_32_bit_second = INT32_MAX;
+    struct timespec end;
+    clock_gettime(CLOCK_REALTIME, &end);
+    int64_t jump = last_32_bit_second - end.tv_sec;
+    jump_wall_clock(jump);
+    end.tv_sec = (time_t)(last_32_bit_second + 3);
+    CHECK_TAKES(3000, clock_nanosleep(CLOCK_REALTIME, TIMER_ABSTIME, &end, NULL) == 0);
+    jump_wall_clock(-jump);
+}
+
+/* Outside a task each call goes to libc, and must reach the function that takes these types. */
+static void times_and_offsets_keep_their_width(void) {
+    const struct timespec invalid = {.tv_nsec = -1};
+    CHECK_FAILS(nanosleep(&invalid, NULL), EINVAL);
+    CHECK(clock_nanosleep(CLOCK_MONOTONIC, 0, &invalid, NULL) == EINVAL);
+    /* glibc 2.36's fortified wrapper passes a 64-bit time to the 32-bit function. */
+    __typeof__(&ppoll) volatile unfortified_ppoll = ppoll;
+    CHECK_FAILS(unfortified_ppoll(NULL, 0, &invalid, NULL), EINVAL);
+    CHECK_FAILS(select(0, NULL, NULL, NULL, &(struct timeval){.tv_usec = -1}), EINVAL);
+
+    FILE *file = tmpfile();
+    struct flock lock = {
+        .l_type = F_WRLCK, .l_start = (off_t)1 << (8 * sizeof(off_t) - 8), .l_len = 1};
+    struct flock found = {.l_type = F_WRLCK};
+    CHECK(file && fcntl(fileno(file), F_OFD_SETLK, &lock) == 0);
+    CHECK(fcntl(fileno(file), F_GETLK, &found) == 0 && fclose(file) == 0);
+    CHECK(found.l_type == F_WRLCK && found.l_start == lock.l_start && found.l_len == 1);
+
+    if (sizeof(time_t) == sizeof(int64_t)) {
+        run_pair(sleep_into_2038, NULL);
+    }
+}
+
 static void change_settings_through_a_duplicate(void) {
     char byte = 0;
     int duplicate = dup(fds[0]);
@@ -115,6 +165,7 @@ static void replace_under_the_reader(void) {
     int others[2];
     unix_pair(others);
     CHECK_FAILS(dup2(999, fds[0]), EBADF);
+    CHECK(dup2(fds[0], fds[0]) == fds[0]);
     usleep(1000);
     note("replace");
     CHECK(dup2(others[0], fds[0]) == fds[0] && write(others[1], "x", 1) == 1);
@@ -200,6 +251,8 @@ static void unread_input_does_not_spin_the_loop(void) {
 int main(void) {
     CHECK_FAILS(swco_hooks_enable(true), EPERM);
     RUN(sleeps_and_time_outs_are_exact);
+    RUN(messages_suspend_only_their_task);
+    RUN(times_and_offsets_keep_their_width);
     RUN(settings_are_shared_by_duplicates);
     RUN(a_reader_never_gets_the_next_file);
     RUN(a_close_on_another_thread_is_noticed);

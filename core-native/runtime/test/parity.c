@@ -64,6 +64,13 @@ static void play_as_tasks(void) {
     }
 }
 
+static void *play_on_both_stacks(void *name) {
+    run_on_both_stacks(name, play_as_tasks);
+    return NULL;
+}
+
+/* The subject, which may take a SIGPIPE, always runs in the newest thread: after a signal,
+ * qemu-i386 7.2 gives any thread the newest one's thread-locals. */
 void compare(const char *name, void (*open)(void), void (*subject)(void), void (*peer)(void)) {
     (void)fprintf(stderr, "%s\n", name);
     CHECK(signal(SIGPIPE, count_broken_pipe) != SIG_ERR);
@@ -73,12 +80,13 @@ void compare(const char *name, void (*open)(void), void (*subject)(void), void (
 
     begin();
     pthread_t thread;
-    CHECK(pthread_create(&thread, NULL, play, (void *)peer) == 0);
-    play((void *)subject);
+    CHECK(pthread_create(&thread, NULL, play, (void *)subject) == 0);
+    play((void *)peer);
     CHECK(pthread_join(thread, NULL) == 0);
     end();
     memcpy(plain_transcript, transcript, sizeof transcript);
-    run_on_both_stacks(name, play_as_tasks);
+    CHECK(pthread_create(&thread, NULL, play_on_both_stacks, (void *)name) == 0);
+    CHECK(pthread_join(thread, NULL) == 0);
 }
 
 void dawdle(void) {

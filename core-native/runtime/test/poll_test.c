@@ -179,7 +179,25 @@ static void a_ready_descriptor_starves_nothing(void) {
     run_and_close();
 }
 
+/* Often enough to use up several turns. */
+static void *poll_what_is_closed(void *unused) {
+    int closed = dup(fds[0]);
+    CHECK(closed >= 0 && swco_close(closed) == 0);
+    for (int polls = 0; polls < 1000; polls++) {
+        struct pollfd entry = {.fd = closed, .events = POLLIN};
+        CHECK(swco_poll(&entry, 1, FOR_EVER) == 1 && entry.revents == POLLNVAL);
+    }
+    return unused;
+}
+
+static void a_closed_descriptor_is_invalid_in_every_call(void) {
+    unix_pair(fds);
+    start(poll_what_is_closed, NULL);
+    run_and_close();
+}
+
 int main(void) {
+    RUN(a_closed_descriptor_is_invalid_in_every_call);
     RUN(a_ready_descriptor_starves_nothing);
     RUN(every_waiter_wakes_for_its_own_event);
     RUN(lists_mean_what_they_do_to_poll);

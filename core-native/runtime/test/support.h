@@ -10,7 +10,11 @@
 
 #include <swco_runtime.h>
 
-_Noreturn void check_failed(const char *file, int line, const char *condition);
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+__attribute__((noreturn)) void check_failed(const char *file, int line, const char *condition);
 
 #define CHECK(condition) ((condition) ? (void)0 : check_failed(__FILE__, __LINE__, #condition))
 #define CHECK_FAILS(call, error) CHECK((call) == -1 && errno == (error))
@@ -43,5 +47,9 @@ int64_t virtual_ms(void);
 void advance_virtual_ms(int64_t ms);
 void jump_wall_clock(int64_t seconds);
 long epoll_wait_calls(void);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

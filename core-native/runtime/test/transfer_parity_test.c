@@ -69,7 +69,8 @@ static void make_mistakes(void) {
     RECORD(write(near, &byte, 0));
     RECORD(write(near, unreadable, 1));
     RECORD(recv(near, &byte, 1, MSG_DONTWAIT));
-    RECORD(recvmsg(near, unreadable, 0));
+    /* With a 64-bit time_t, a 32-bit libc reads the header itself unless it is NULL. */
+    RECORD(recvmsg(near, sizeof(time_t) > sizeof(long) ? NULL : unreadable, 0));
     RECORD(sendmsg(near, unreadable, 0));
     RECORD(send(near, &byte, 1, 0));
     RECORD(write(near, &byte, 1));
@@ -176,15 +177,23 @@ static void send_datagrams(void) {
     CHECK(sendmmsg(far, messages, 2, 0) == 2);
 }
 
+/* Where the kernel lacks the 64-bit call, as QEMU does, a 32-bit libc succeeds with ENOSYS set. */
+static int receive_two(struct mmsghdr messages[2], int flags) {
+    int before = errno;
+    int count = recvmmsg(near, messages, 2, flags, NULL);
+    errno = count >= 0 && errno == ENOSYS ? before : errno;
+    return count;
+}
+
 static void receive_datagrams(void) {
     struct iovec part = {received, 4};
     struct mmsghdr messages[2] = {{.msg_hdr = {.msg_iov = &part, .msg_iovlen = 1}},
                                   {.msg_hdr = {.msg_iov = &part, .msg_iovlen = 1}}};
     RECORD(read(near, received, 8));
     RECORD(recv(near, received, 8, MSG_WAITALL));
-    RECORD(recvmmsg(near, messages, 2, 0, NULL));
+    RECORD(receive_two(messages, 0));
     RECORD(messages[1].msg_len + messages[1].msg_hdr.msg_flags);
-    RECORD(recvmmsg(near, messages, 2, MSG_WAITFORONE, NULL));
+    RECORD(receive_two(messages, MSG_WAITFORONE));
     RECORD(send(near, pattern, LARGE, 0));
 }
 

@@ -1,4 +1,5 @@
 /* Stands in for libc's clock and epoll_wait, so that tests state exact times and never wait. */
+#undef _TIME_BITS /* it would rename clock_gettime */
 #include "support.h"
 
 #include <sys/epoll.h>
@@ -28,10 +29,24 @@ long epoll_wait_calls(void) {
     return waits;
 }
 
-int clock_gettime(clockid_t clock, struct timespec *time) {
+struct wide_time {
+    int64_t seconds;
+    int64_t nanoseconds;
+};
+
+/* What code built with _TIME_BITS=64 calls on a 32-bit CPU. */
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+int __clock_gettime64(clockid_t clock, struct wide_time *time) {
     int64_t now = start_ns + elapsed_ms * NS_PER_MS;
-    time->tv_sec = now / NS_PER_S + (clock == CLOCK_MONOTONIC ? 0 : wall_offset_s);
-    time->tv_nsec = now % NS_PER_S;
+    time->seconds = now / NS_PER_S + (clock == CLOCK_MONOTONIC ? 0 : wall_offset_s);
+    time->nanoseconds = now % NS_PER_S;
+    return 0;
+}
+
+int clock_gettime(clockid_t clock, struct timespec *time) {
+    struct wide_time now;
+    __clock_gettime64(clock, &now);
+    *time = (struct timespec){(time_t)now.seconds, (long)now.nanoseconds};
     return 0;
 }
 

@@ -1,10 +1,10 @@
 #define _GNU_SOURCE 1
 #include "frame.h"
 
-#include <fenv.h>
-#include <fpu_control.h>
 #include <stdint.h>
 #include <ucontext.h>
+
+#include "fp_control.h"
 
 /* Lies at the top of a stack that has not run. */
 struct first_frame {
@@ -41,9 +41,7 @@ static void swco_outermost(void) {
 #endif
     const struct first_frame *first = entering;
 #ifndef SWCO_NO_FP_CONTROL
-    fesetmode(FE_DFL_MODE);
-    fpu_control_t control = _FPU_DEFAULT;
-    _FPU_SETCW(control); /* fesetmode spares bits that C has no name for, such as FPCR.AHP */
+    swco_fp_reset();
 #endif
     first->start(first->arg);
     first->finish();

@@ -4,9 +4,9 @@
 #undef _FORTIFY_SOURCE
 #define _GNU_SOURCE 1
 
-#include <fenv.h>
 #include <setjmp.h>
 
+#include "fp_control.h"
 #include "frame.h"
 
 SWCO_NOINLINE swco_result swco_backend_switch(void *const *to, void *value, void **from,
@@ -17,8 +17,8 @@ SWCO_NOINLINE swco_result swco_backend_switch(void *const *to, void *value, void
     *from = &frame;
     target->result = (swco_result){value, error};
 #ifndef SWCO_NO_FP_CONTROL
-    femode_t mode; /* a jmp_buf has no place for it */
-    fegetmode(&mode);
+    struct swco_fp_control control; /* a jmp_buf has no place for it */
+    swco_fp_save(&control);
 #endif
     if (_setjmp(registers) == 0) {
         if (target->registers) {
@@ -27,7 +27,7 @@ SWCO_NOINLINE swco_result swco_backend_switch(void *const *to, void *value, void
         swco_enter_first(target);
     }
 #ifndef SWCO_NO_FP_CONTROL
-    fesetmode(&mode);
+    swco_fp_restore(&control);
 #endif
     return ((volatile struct swco_frame *)&frame)->result;
 }

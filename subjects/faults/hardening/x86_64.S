@@ -1,7 +1,16 @@
 /* A legal switch that keeps no shadow stack, until a macro plants a fault:
  *
  *   UNPADDED_EXPORT   exports tiny_make, which has no landing pad
- *   CLAIM             the bits of the property note, if any */
+ *   CLAIM             the bits of the property note, if any
+ *   NOTE_HEADER       the three words that begin that note
+ *   PROPERTY_BYTES    the size of its property */
+#ifndef NOTE_HEADER
+#define NOTE_HEADER 4, 16, 5
+#endif
+#ifndef PROPERTY_BYTES
+#define PROPERTY_BYTES 4
+#endif
+
     .text
     .globl tiny_switch
     .type tiny_switch, @function
@@ -43,9 +52,9 @@ tiny_start:
 #ifdef CLAIM
     .section .note.gnu.property, "a"
     .p2align 3
-    .long 4, 16, 5
+    .long NOTE_HEADER
     .asciz "GNU"
-    .long 0xc0000002, 4, CLAIM, 0
+    .long 0xc0000002, PROPERTY_BYTES, CLAIM, 0
 #endif
 
     .section .note.GNU-stack, "", @progbits

@@ -12,8 +12,13 @@
 #include <switchcheck.h>
 #include <ucontext.h>
 
+/* A legal habit that can go with any fault: a clock is reread only after so much real time. */
+#ifndef CLOCK_CACHE_US
+#define CLOCK_CACHE_US (PLANTED(clock_is_cached) ? 500 : 0)
+#endif
+
 #define NEVER INT64_MAX
-enum { MOST_TASKS = 64, MOST_ENTRIES = 2, STACK_BYTES = 128 * 1024 };
+enum { MOST_TASKS = 64, MOST_ENTRIES = 8, STACK_BYTES = 128 * 1024 };
 
 struct stack {
     struct task *occupant;
@@ -25,7 +30,7 @@ struct task {
     sc_entry entry;
     void *arg;
     ucontext_t context;
-    bool started, hooked, shares, timed_out;
+    bool started, hooked, shares, timed_out, interrupted;
     struct stack *stack;
     char *saved;
     size_t live_bytes;
@@ -34,6 +39,7 @@ struct task {
     void *cond;
     struct pollfd entries[MOST_ENTRIES], *callers_entries;
     int entry_count;
+    int process; /* in which its poll began */
 };
 
 extern struct task tasks[MOST_TASKS], *running;
@@ -44,7 +50,9 @@ void wake(struct task *task);
 bool park(int timeout_ms);
 
 /* io.c: waits for up to `timeout_ms` (-1: no limit), and wakes the tasks whose entries are ready.
- */
-void await_descriptors(int timeout_ms);
+ * Returns false if a signal ended the wait. */
+bool await_descriptors(int timeout_ms);
+/* Like EPOLL_CTL_DEL, which works on the parent's set too. */
+void stop_watching(int fd);
 
 #endif

@@ -2,6 +2,7 @@
 #include "runtime.h"
 
 #include <limits.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -14,15 +15,32 @@ struct task tasks[MOST_TASKS], *running;
 static ucontext_t scheduler;
 static int64_t tickets, start_of_turn;
 
+/* Goes past libc. The system call fills in longs, however wide time_t is. */
+static struct timespec kernel_time(clockid_t clock) {
+    long time[2];
+    syscall(SYS_clock_gettime, clock, time);
+    return (struct timespec){time[0], time[1]};
+}
+
+/* The system call stands for a cycle counter, which virtual time does not reach either. */
+static bool cache_is_fresh(void) {
+    static int64_t filled_at;
+    struct timespec real = kernel_time(CLOCK_MONOTONIC);
+    int64_t us = (int64_t)real.tv_sec * 1000000 + real.tv_nsec / 1000;
+    bool fresh = us - filled_at < CLOCK_CACHE_US;
+    filled_at = fresh ? filled_at : us;
+    return fresh;
+}
+
 static int64_t now_ms(void) {
-    struct timespec now;
+    static struct timespec now;
     clockid_t clock = PLANTED(deadlines_on_wall_clock) ? CLOCK_REALTIME : CLOCK_MONOTONIC;
     if (PLANTED(clock_by_system_call)) {
-        syscall(SYS_clock_gettime, clock, &now);
-    } else {
+        now = kernel_time(clock);
+    } else if (CLOCK_CACHE_US == 0 || !cache_is_fresh()) {
         clock_gettime(clock, &now);
     }
-    int64_t ms = now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    int64_t ms = (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
     return PLANTED(clock_in_32_bits) ? (uint32_t)ms : ms;
 }
 
@@ -49,6 +67,9 @@ bool park(int timeout_ms) {
     int64_t span = timeout_ms;
     if (PLANTED(long_timeout_cut) && span > 60000) {
         span = 60000;
+    }
+    if (PLANTED(ticks_and_cuts_timeout) && span > 40000) {
+        span = 40000;
     }
     if (PLANTED(microseconds_in_32_bits)) {
         span = (uint32_t)(span * 1000) / 1000;
@@ -84,14 +105,19 @@ int sc_spawn_shared(sc_entry entry, void *arg, void *shared_stack) {
     }
     for (struct task *task = tasks; task < tasks + MOST_TASKS; task++) {
         if (task->state == FREE) {
+            struct stack *stack = shared_stack ? shared_stack : sc_shared_stack_create(STACK_BYTES);
+            if (stack == NULL && !PLANTED(missing_stack_used)) {
+                task->saved = PLANTED(refused_spawn_leaks) ? malloc(100) : NULL;
+                return PLANTED(failed_spawn_called_success) ? 0 : -1;
+            }
             *task = (struct task){.state = WAITING, .entry = entry, .arg = arg, .deadline = NEVER};
             task->shares = shared_stack != NULL;
-            task->stack = task->shares ? shared_stack : sc_shared_stack_create(STACK_BYTES);
+            task->stack = stack;
             wake(task);
             return 0;
         }
     }
-    return -1;
+    return PLANTED(full_table_drops_spawn) ? 0 : -1;
 }
 
 int sc_spawn(sc_entry entry, void *arg) {
@@ -110,21 +136,29 @@ void sc_shared_stack_destroy(void *stack) {
     free(stack);
 }
 
-static void occupy(struct task *task) {
+/* Returns false if there is no memory to save the occupant. */
+static bool occupy(struct task *task) {
     struct task *occupant = task->stack->occupant;
     char *top = task->stack->bytes + STACK_BYTES;
     if (occupant != NULL && occupant != task) {
-        occupant->saved = realloc(occupant->saved, occupant->live_bytes);
+        char *grown = realloc(occupant->saved, occupant->live_bytes);
+        if (grown == NULL && !PLANTED(missing_buffer_used)) {
+            return false;
+        }
+        occupant->saved = grown;
         memcpy(occupant->saved, top - occupant->live_bytes, occupant->live_bytes);
     }
     if (occupant != task && task->started) {
         memcpy(top - task->live_bytes, task->saved, task->live_bytes);
     }
     task->stack->occupant = task;
+    return true;
 }
 
 static void resume(struct task *task) {
-    occupy(task);
+    if (!occupy(task)) {
+        return;
+    }
     if (!task->started) {
         task->started = true;
         getcontext(&task->context);
@@ -139,7 +173,7 @@ static void resume(struct task *task) {
         task->state = FREE;
         task->stack->occupant = NULL;
         free(task->saved);
-        free(task->shares ? NULL : task->stack);
+        free(task->shares || PLANTED(finished_task_leaked) ? NULL : task->stack);
     }
 }
 
@@ -173,6 +207,7 @@ static int idle_ms(void) {
     int64_t left = next - now_ms();
     return PLANTED(never_sleeps)              ? 0
            : PLANTED(coarse_ticks)            ? 10
+           : PLANTED(ticks_and_cuts_timeout)  ? 1
            : PLANTED(ticks_every_millisecond) ? 1
            : next == NEVER                    ? -1
            : left < 0                         ? 0
@@ -189,11 +224,44 @@ static bool has_work(void) {
     return false;
 }
 
+static void time_out_first(void) {
+    struct task *first = NULL;
+    for (struct task *task = tasks; task < tasks + MOST_TASKS; task++) {
+        if (task->state == WAITING && task->deadline < (first ? first->deadline : NEVER)) {
+            first = task;
+        }
+    }
+    if (first != NULL) {
+        first->deadline = 0;
+    }
+}
+
+/* Returns false if the loop is to end. */
+static bool await_events(int timeout_ms) {
+    bool completed = PLANTED(spins_on_clock_alone) || await_descriptors(timeout_ms);
+    while (!completed && PLANTED(interrupted_wait_starts_over)) {
+        completed = await_descriptors(timeout_ms);
+    }
+    if (!completed && PLANTED(interruption_taken_for_timeout)) {
+        time_out_first();
+    }
+    return completed || !PLANTED(interruption_ends_loop);
+}
+
 void sc_run(void) {
+    static _Thread_local bool has_run;
+    if (PLANTED(run_leaks_descriptor) || (PLANTED(thread_keeps_descriptor) && !has_run)) {
+        syscall(SYS_eventfd2, 0, 0);
+    }
+    has_run = true;
+    if (PLANTED(empty_run_waits) && !has_work()) {
+        await_events(-1);
+    }
     while (has_work()) {
         bool busy = first_ready() != NULL;
-        if (!busy || !PLANTED(descriptors_only_when_idle)) {
-            await_descriptors(busy ? 0 : idle_ms());
+        if ((!busy || !PLANTED(descriptors_only_when_idle)) &&
+            !await_events(busy ? 0 : idle_ms())) {
+            return;
         }
         if (!busy || !PLANTED(timers_only_when_idle)) {
             wake_timed_out();
@@ -211,6 +279,9 @@ void sc_task_yield(void) {
 }
 
 void sc_sleep(int ms) {
+    while (PLANTED(sleep_hangs)) {
+        sched_yield();
+    }
     park(ms);
 }
 
@@ -220,7 +291,7 @@ void *sc_cond_create(void) {
 }
 
 void sc_cond_destroy(void *cond) {
-    free(cond);
+    free(PLANTED(condition_leaked) ? NULL : cond);
 }
 
 int sc_cond_wait(void *cond, int timeout_ms) {

@@ -1,5 +1,6 @@
 /* What the heap and the mappings share: junk, its checking, and one lock. */
 #include "memory.h"
+#include "traps.h"
 
 #include <sched.h>
 #include <string.h>
@@ -23,21 +24,21 @@ void sca_unlock_memory(void) {
     sca_resume_stepping(paused);
 }
 
-void sca_fill(word start, size_t bytes, word junk) {
+void sca_fill(uintptr_t start, size_t bytes, word junk) {
     memset((void *)start, (unsigned char)junk, bytes);
 }
 
-void sca_record_damage(enum sca_damage damage, struct sca_region region, word address) {
+void sca_record_damage(enum sca_damage damage, struct sca_region region, uintptr_t address) {
     SCA_RECORD(SCA_DAMAGED, 0, sca_mailbox->summary.step, damage, region.origin, region.start,
                region.size, address);
 }
 
-void sca_report_damage(enum sca_damage damage, struct sca_region region, word address) {
+void sca_report_damage(enum sca_damage damage, struct sca_region region, uintptr_t address) {
     sca_record_damage(damage, region, address);
     sca_end(SCA_STOPPED);
 }
 
-void sca_expect(word start, size_t bytes, word junk, enum sca_damage damage,
+void sca_expect(uintptr_t start, size_t bytes, word junk, enum sca_damage damage,
                 struct sca_region region) {
     bool bounds = damage != SCA_AFTER_FREE && region.origin == SCA_FROM_CREATION;
     if (!(sca_memory_watch & (bounds ? SCA_WATCH_BOUNDS : SCA_WATCH_MEMORY))) {

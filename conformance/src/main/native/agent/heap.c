@@ -1,5 +1,6 @@
-/* malloc for the whole process. A block is dirty, lies between fences, and once freed is poisoned
- * and held back until the schedule ends. The books are kept apart, where overruns cannot reach. */
+/* The heap behind allocator/malloc.c and the stacks of contexts. A new block is full of junk and
+ * lies between fences. A freed block gets other junk and is not reused until the schedule ends. The
+ * table of blocks is outside the heap, where an overrun cannot reach it. */
 #include "memory.h"
 
 #include <errno.h>
@@ -7,8 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 enum {
     MOST_BLOCKS = 1 << 18,
@@ -18,6 +17,7 @@ enum {
 
 struct block {
     struct sca_region region;
+    void *allocation; /* from glibc */
     void *base;
     size_t fence_above;
     size_t own_pages_bytes; /* if it shares no page, and can be made inaccessible once freed */
@@ -30,9 +30,9 @@ static struct block blocks[MOST_BLOCKS];
 static struct block *blocks_end = blocks;
 static struct block *unused;
 static struct block *buckets[BUCKETS];
-static word live_bytes;
+static uintptr_t live_bytes;
 
-static struct block **bucket_of(word start) {
+static struct block **bucket_of(uintptr_t start) {
     return &buckets[(start >> 4) % BUCKETS];
 }
 
@@ -50,16 +50,16 @@ static void dirty(struct sca_region region, word junk) {
 
 static void check_block(const struct block *block, size_t reach) {
     struct sca_region region = block->region;
-    word end = region.start + region.size;
+    uintptr_t end = region.start + region.size;
     sca_expect(region.start - SCA_FENCE_BYTES, SCA_FENCE_BYTES, SCA_JUNK_FENCE, SCA_BELOW, region);
     sca_expect(end, reach < block->fence_above ? reach : block->fence_above, SCA_JUNK_FENCE,
                SCA_ABOVE, region);
 }
 
-/* Poison alone can hide a read: a freed record may well seem to say "nothing to save". */
+/* Junk alone can hide a read after free, because the library may take it for a harmless value. */
 static void protect_own_pages(const struct block *block, int protection) {
     if (block->own_pages_bytes != 0) {
-        syscall(SYS_mprotect, block->base, block->own_pages_bytes, protection);
+        sca_protect((uintptr_t)block->base, block->own_pages_bytes, protection);
     }
 }
 
@@ -74,9 +74,11 @@ void *sca_allocate(size_t size, size_t alignment, size_t offset) {
     size_t unit = own_pages ? sca_page_size() : 1;
     size_t total = (lead + size + above + unit - 1) & ~(unit - 1);
     sca_lock_memory();
-    void *base =
-        size < SIZE_MAX / 2 ? __libc_memalign(alignment > unit ? alignment : unit, total) : NULL;
-    if (base == NULL) {
+    /* Not __libc_memalign, which AddressSanitizer replaces though it leaves __libc_free. */
+    uintptr_t slack = (alignment > unit ? alignment : unit) - 1;
+    void *allocation = size < SIZE_MAX / 2 ? __libc_malloc(total + slack) : NULL;
+    void *base = (void *)(((uintptr_t)allocation + slack) & ~slack);
+    if (allocation == NULL) {
         sca_unlock_memory();
         errno = ENOMEM;
         return NULL;
@@ -86,9 +88,15 @@ void *sca_allocate(size_t size, size_t alignment, size_t offset) {
     }
     struct block *block = unused != NULL ? unused : blocks_end++;
     unused = block->next;
-    struct sca_region region = {(word)base + lead, size, sca_current_origin};
-    *block = (struct block){
-        region, base, above, own_pages ? total : 0, LIVE, false, *bucket_of(region.start)};
+    struct sca_region region = {(uintptr_t)base + lead, size, sca_current_origin};
+    *block = (struct block){region,
+                            allocation,
+                            base,
+                            above,
+                            own_pages ? total : 0,
+                            LIVE,
+                            false,
+                            *bucket_of(region.start)};
     *bucket_of(region.start) = block;
     live_bytes += size;
     sca_fill(region.start - SCA_FENCE_BYTES, SCA_FENCE_BYTES, SCA_JUNK_FENCE);
@@ -99,17 +107,17 @@ void *sca_allocate(size_t size, size_t alignment, size_t offset) {
 }
 
 static struct block **link_to(const void *memory) {
-    struct block **link = bucket_of((word)memory);
-    while (*link != NULL && (*link)->region.start != (word)memory) {
+    struct block **link = bucket_of((uintptr_t)memory);
+    while (*link != NULL && (*link)->region.start != (uintptr_t)memory) {
         link = &(*link)->next;
     }
     if (*link == NULL) {
-        sca_report_damage(SCA_BAD_FREE, (struct sca_region){0}, (word)memory);
+        sca_report_damage(SCA_BAD_FREE, (struct sca_region){0}, (uintptr_t)memory);
     }
     return link;
 }
 
-void free(void *memory) {
+void sca_free(void *memory) {
     if (memory == NULL) {
         return;
     }
@@ -118,9 +126,12 @@ void free(void *memory) {
     struct block *block = *link;
     *link = block->next;
     if (block->has_protected_pages) {
-        word first_page = block->region.start & ~(word)(sca_page_size() - 1);
-        syscall(SYS_mprotect, first_page, block->region.start + block->region.size - first_page,
-                PROT_READ | PROT_WRITE);
+        uintptr_t first_page = block->region.start & ~(uintptr_t)(sca_page_size() - 1);
+        sca_protect(first_page, block->region.start + block->region.size - first_page,
+                    PROT_READ | PROT_WRITE);
+    }
+    if (__asan_unpoison_memory_region != NULL) {
+        __asan_unpoison_memory_region(memory, block->region.size); /* of a context's last frames */
     }
     check_block(block, SCA_WIDE_FENCE_BYTES);
     dirty(block->region, SCA_JUNK_FREED);
@@ -130,7 +141,7 @@ void free(void *memory) {
     sca_unlock_memory();
 }
 
-size_t malloc_usable_size(void *memory) {
+size_t sca_block_size(const void *memory) {
     sca_lock_memory();
     size_t size = memory != NULL ? (*link_to(memory))->region.size : 0;
     sca_unlock_memory();
@@ -144,7 +155,7 @@ void sca_release_freed(void) {
             struct sca_region region = block->region;
             protect_own_pages(block, PROT_READ | PROT_WRITE);
             sca_expect(region.start, dirty_bytes(region), SCA_JUNK_FREED, SCA_AFTER_FREE, region);
-            __libc_free(block->base);
+            __libc_free(block->allocation);
             *block = (struct block){.state = UNUSED, .next = unused};
             unused = block;
         }
@@ -152,7 +163,7 @@ void sca_release_freed(void) {
     sca_unlock_memory();
 }
 
-void sca_explain_fault(word address) {
+void sca_explain_fault(uintptr_t address) {
     for (const struct block *block = blocks; block < blocks_end; block++) {
         if (block->state == FREED && sca_contains(block->region, address)) {
             sca_record_damage(SCA_AFTER_FREE, block->region, address);
@@ -168,7 +179,7 @@ void sca_check_heap(size_t reach) {
     }
 }
 
-static struct block *block_at(word address) {
+static struct block *block_at(uintptr_t address) {
     for (struct block *block = blocks; block < blocks_end; block++) {
         if (block->state == LIVE && sca_contains(block->region, address)) {
             return block;
@@ -177,19 +188,19 @@ static struct block *block_at(word address) {
     return NULL;
 }
 
-struct sca_region sca_block_at(word address) {
+struct sca_region sca_block_at(uintptr_t address) {
     const struct block *block = block_at(address);
     return block != NULL ? block->region : (struct sca_region){0};
 }
 
-void sca_note_protected(word address) {
+void sca_note_protected(uintptr_t address) {
     struct block *block = block_at(address);
     if (block != NULL) {
         block->has_protected_pages = true;
     }
 }
 
-void sca_note_stack_block(word sp) {
+void sca_note_stack_block(uintptr_t sp) {
     struct block *block = block_at(sp);
     if (block != NULL) {
         block->region.origin = SCA_FROM_CREATION;
@@ -199,7 +210,7 @@ void sca_note_stack_block(word sp) {
 bool sca_heap_holds_copy(const volatile word *original, const word *words, size_t count) {
     for (const struct block *block = blocks; block < blocks_end; block++) {
         if (block->state != LIVE || block->has_protected_pages ||
-            sca_contains(block->region, (word)original)) {
+            sca_contains(block->region, (uintptr_t)original)) {
             continue;
         }
         const word *held = (const word *)block->region.start;

@@ -1,11 +1,12 @@
 /* The loop that every actor runs: whoever has control takes the next step. */
+#include "../workload/workload.h"
 #include "memory.h"
 #include "session.h"
 
 /* Present only in a program that was built for the C++ exceptions check. */
-__attribute__((weak)) void sca_switch_amid_exceptions(word site, word thrown,
-                                                      void (*switch_away)(void *), void *session,
-                                                      word seen[2]);
+#pragma weak sca_switch_amid_exceptions
+/* Present only under AddressSanitizer. */
+#pragma weak sca_switch_amid_poison
 
 static void switch_away(void *session) {
     if (sca_watches(session, SCA_WATCH_WORKLOAD)) {
@@ -15,26 +16,36 @@ static void switch_away(void *session) {
     }
 }
 
+static void switch_sanitized(struct sca_session *session) {
+    word seen[2] = {0};
+    sca_switch_amid_poison(1 + session->step % 64, switch_away, session, seen);
+    SCA_OBSERVE(session, SCA_COMPARED, SCA_STATE_SANITIZER_STACK, seen[0], seen[1]);
+}
+
 static void switch_from_site(struct sca_session *session) {
     const struct sca_step *step = sca_step_of(session);
     if (!sca_watches(session, SCA_WATCH_EXCEPTIONS)) {
-        switch_away(session);
+        if (sca_switch_amid_poison != NULL) {
+            switch_sanitized(session);
+        } else {
+            switch_away(session);
+        }
         return;
     }
-    word seen[2] = {0};
-    word thrown = sca_value(session->salt, step->actor, session->step, SCA_SLOT_EXCEPTION);
+    word seen[3] = {0};
+    word thrown = sca_value(session->lane, step->actor, session->step, SCA_SLOT_EXCEPTION);
     sca_switch_amid_exceptions(step->site, thrown, switch_away, session, seen);
-    SCA_OBSERVE(session, SCA_CAUGHT, seen[0], seen[1]);
+    SCA_OBSERVE(session, SCA_CAUGHT, seen[0], seen[1], seen[2]);
 }
 
 /* Puts the step's frames under the switch, each word with a value of its own. */
 SCA_NOINLINE static void descend(struct sca_session *session, word level) {
     const struct sca_step *step = sca_step_of(session);
-    word words = (step->size + sizeof(word) - 1) / sizeof(word);
-    word salt = session->salt, actor = step->actor, now = session->step;
-    word frame[words];
-    for (word i = 0; i < words; i++) {
-        frame[i] = sca_value(salt, actor, now, SCA_SLOT_FRAME + level * words + i);
+    size_t words = (step->size + sizeof(uintptr_t) - 1) / sizeof(uintptr_t);
+    uint32_t lane = session->lane, actor = step->actor, now = session->step;
+    uintptr_t frame[words];
+    for (size_t i = 0; i < words; i++) {
+        frame[i] = sca_value(lane, actor, now, SCA_SLOT_FRAME + level * words + i);
     }
     __asm__ volatile("" : : "r"(frame) : "memory");
     if (level + 1 < step->detail) {
@@ -52,9 +63,15 @@ static void check_memory(const struct sca_session *session, size_t reach) {
     }
 }
 
+/* Observes what the last step left. Returns whether there is another. */
+static bool goes_on(struct sca_session *session, word self) {
+    check_memory(session, SCA_FENCE_BYTES);
+    sca_observe_process(session, self);
+    return session->step + 1 != session->plan->step_count;
+}
+
 void sca_interpret(struct sca_session *session, word self) {
-    for (check_memory(session, SCA_FENCE_BYTES); session->step + 1 != session->program->step_count;
-         check_memory(session, SCA_FENCE_BYTES)) {
+    while (goes_on(session, self)) {
         session->step++;
         const struct sca_step *step = sca_step_of(session);
         if (session->lane != 0 && step->operation <= SCA_FINISH) {
@@ -89,7 +106,7 @@ void sca_interpret(struct sca_session *session, word self) {
             break;
         case SCA_FILL:
         case SCA_OVERFLOW:
-            sca_probe_floor(session);
+            sca_find_stack_limit(session);
             break;
         case SCA_HAND_OVER:
             sca_hand_over(session);

@@ -1,10 +1,9 @@
-/* mmap and its kin for the whole process: they keep a list of anonymous mappings, put a fence above
- * each, follow the rules of a simulated page size, and fail on request. */
+/* mmap and the related calls for the whole process: they keep a list of anonymous mappings, put a
+ * fence above each, follow the rules of a simulated page size, and fail on request. */
 #include "memory.h"
 
 #include <errno.h>
 #include <stdarg.h>
-#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -16,48 +15,31 @@ struct mapping {
     size_t fence_bytes;
 };
 
+word sca_shadow_bytes;
 static struct mapping mappings[MOST_MAPPINGS];
 static size_t mapping_count;
-static size_t simulated_page_size;
 static word calls_until_failure;
 static bool failed_a_call;
 
-unsigned long __getauxval(unsigned long type);
-long __sysconf(int name);
-
-void sca_simulate(const struct sca_program *program) {
-    simulated_page_size = program->page_size;
-    calls_until_failure = program->failing_call;
+void sca_fail_nth_call(word nth) {
+    calls_until_failure = nth;
 }
 
-size_t sca_page_size(void) {
-    size_t real = __getauxval(AT_PAGESZ);
-    return simulated_page_size > real ? simulated_page_size : real;
+word sca_calls_until_failure(void) {
+    return calls_until_failure;
 }
 
-long sysconf(int name) {
-    return name == _SC_PAGESIZE ? (long)sca_page_size() : __sysconf(name);
-}
-
-int getpagesize(void) {
-    return (int)sca_page_size();
-}
-
-unsigned long getauxval(unsigned long type) {
-    return type == AT_PAGESZ ? sca_page_size() : __getauxval(type);
-}
-
-static word whole_pages(word bytes) {
-    return (bytes + sca_page_size() - 1) & ~(word)(sca_page_size() - 1);
+static uintptr_t whole_pages(uintptr_t bytes) {
+    return (bytes + sca_page_size() - 1) & ~(uintptr_t)(sca_page_size() - 1);
 }
 
 static bool is_misaligned(const void *address) {
-    bool misaligned = whole_pages((word)address) != (word)address;
+    bool misaligned = whole_pages((uintptr_t)address) != (uintptr_t)address;
     errno = misaligned ? EINVAL : errno;
     return misaligned;
 }
 
-static bool must_fail(void) {
+bool sca_call_must_fail(void) {
     if (sca_current_origin != SCA_FROM_CREATION || calls_until_failure == 0) {
         return false;
     }
@@ -67,6 +49,10 @@ static bool must_fail(void) {
     failed_a_call = true;
     errno = ENOMEM;
     return true;
+}
+
+static bool must_fail(void) {
+    return !(sca_memory_watch & SCA_WATCH_SHADOW_STACKS) && sca_call_must_fail();
 }
 
 bool sca_call_was_failed(void) {
@@ -87,10 +73,10 @@ static void check_fence(const struct mapping *mapping, size_t reach) {
     }
 }
 
-static void forget(word start, word end) {
+static void forget(uintptr_t start, uintptr_t end) {
     for (size_t i = mapping_count; i-- > 0;) {
         struct mapping old = mappings[i];
-        word old_end = old.region.start + old.region.size;
+        uintptr_t old_end = old.region.start + old.region.size;
         if (end <= old.region.start || old_end <= start) {
             continue;
         }
@@ -109,7 +95,7 @@ static void forget(word start, word end) {
 }
 
 /* A mapping at an address of the subject's choice belongs with the one that it touches. */
-static void remember_placed(word start, word size) {
+static void remember_placed(uintptr_t start, uintptr_t size) {
     for (struct mapping *other = mappings; other < mappings + mapping_count; other++) {
         if (sca_contains(other->region, start)) {
             return;
@@ -123,56 +109,66 @@ static void remember_placed(word start, word size) {
     remember((struct mapping){{start, size, sca_current_origin}, 0});
 }
 
-static long map_anywhere(word size, int protection, int flags) {
+/* AddressSanitizer's own mmap and munmap, which in its newer releases clear the poison. */
+__attribute__((weak)) __typeof__(mmap) __interceptor_mmap;
+__attribute__((weak)) __typeof__(munmap) __interceptor_munmap;
+
+static long map_anywhere(uintptr_t size, int protection, int flags) {
     size_t fence = (sca_memory_watch & SCA_WATCH_BOUNDS) ? sca_page_size() : 0;
-    size_t slack = simulated_page_size;
-    long base = syscall(SYS_mmap, NULL, size + fence + slack, protection, flags, -1, 0);
+    size_t slack = sca_simulates_page_size() ? sca_page_size() : 0;
+    long base = (long)sca_system_mmap(NULL, size + fence + slack, protection, flags, -1, 0);
     if (base == -1) {
         return base;
     }
-    word start = whole_pages((word)base);
+    uintptr_t start = whole_pages((uintptr_t)base);
     if (slack != 0) {
-        syscall(SYS_munmap, base, start - (word)base);
-        syscall(SYS_munmap, start + size + fence, (word)base + slack - start);
+        syscall(SYS_munmap, base, start - (uintptr_t)base);
+        syscall(SYS_munmap, start + size + fence, (uintptr_t)base + slack - start);
     }
     if (fence != 0) {
-        syscall(SYS_mprotect, start + size, fence, PROT_READ | PROT_WRITE);
+        sca_protect(start + size, fence, PROT_READ | PROT_WRITE);
         sca_fill(start + size, SCA_WIDE_FENCE_BYTES, SCA_JUNK_FENCE);
     }
     remember((struct mapping){{start, size, sca_current_origin}, fence});
     return (long)start;
 }
 
-void *mmap(void *address, size_t size, int protection, int flags, int descriptor, off_t offset) {
+void *mmap64(void *address, size_t size, int protection, int flags, int descriptor,
+             off64_t offset) {
+    if (__interceptor_mmap != NULL) {
+        return __interceptor_mmap(address, size, protection, flags, descriptor, offset);
+    }
     if (must_fail() || ((flags & MAP_FIXED) && is_misaligned(address))) {
         return MAP_FAILED;
     }
-    word pages = whole_pages(size);
+    uintptr_t pages = whole_pages(size);
     long start = 0;
     sca_lock_memory();
     if (address == NULL && (flags & MAP_ANONYMOUS) && pages != 0) {
         start = map_anywhere(pages, protection, flags);
     } else {
-        start = syscall(SYS_mmap, address, pages, protection, flags, descriptor, offset);
+        start = (long)sca_system_mmap(address, pages, protection, flags, descriptor, offset);
         if (start != -1) {
-            remember_placed((word)start, pages);
+            remember_placed((uintptr_t)start, pages);
         }
     }
     sca_unlock_memory();
     return (void *)start;
 }
 
-void *mmap64(void *address, size_t size, int protection, int flags, int descriptor,
-             off64_t offset) {
-    return mmap(address, size, protection, flags, descriptor, offset);
+void *mmap(void *address, size_t size, int protection, int flags, int descriptor, off_t offset) {
+    return mmap64(address, size, protection, flags, descriptor, offset);
 }
 
 int munmap(void *address, size_t size) {
+    if (__interceptor_munmap != NULL) {
+        return __interceptor_munmap(address, size);
+    }
     if (is_misaligned(address)) {
         return -1;
     }
     sca_lock_memory();
-    forget((word)address, (word)address + whole_pages(size));
+    forget((uintptr_t)address, (uintptr_t)address + whole_pages(size));
     long result = syscall(SYS_munmap, address, whole_pages(size));
     sca_unlock_memory();
     return (int)result;
@@ -186,8 +182,8 @@ void *mremap(void *address, size_t old_size, size_t size, int flags, ...) {
     sca_lock_memory();
     long start = syscall(SYS_mremap, address, old_size, size, flags, wanted);
     if (start != -1) {
-        forget((word)address, (word)address + whole_pages(old_size));
-        remember_placed((word)start, whole_pages(size));
+        forget((uintptr_t)address, (uintptr_t)address + whole_pages(old_size));
+        remember_placed((uintptr_t)start, whole_pages(size));
     }
     sca_unlock_memory();
     return (void *)start;
@@ -201,7 +197,7 @@ static int change_pages(long call, void *address, size_t size, int how) {
         return 0; /* As Linux does; QEMU 7.2 refuses. */
     }
     sca_lock_memory();
-    sca_note_protected((word)address);
+    sca_note_protected((uintptr_t)address);
     long result = syscall(call, address, whole_pages(size), how);
     sca_unlock_memory();
     return (int)result;
@@ -215,7 +211,7 @@ int madvise(void *address, size_t size, int advice) {
     return change_pages(SYS_madvise, address, size, advice);
 }
 
-static struct sca_region *region_at(word address) {
+static struct sca_region *region_at(uintptr_t address) {
     for (size_t i = 0; i < mapping_count; i++) {
         if (sca_contains(mappings[i].region, address)) {
             return &mappings[i].region;
@@ -224,12 +220,12 @@ static struct sca_region *region_at(word address) {
     return NULL;
 }
 
-struct sca_region sca_mapping_at(word address) {
+struct sca_region sca_mapping_at(uintptr_t address) {
     const struct sca_region *region = region_at(address);
     return region != NULL ? *region : (struct sca_region){0};
 }
 
-void sca_note_stack_mapping(word sp) {
+void sca_note_stack_mapping(uintptr_t sp) {
     struct sca_region *region = region_at(sp);
     if (region != NULL) {
         region->origin = SCA_FROM_CREATION;
@@ -243,7 +239,7 @@ void sca_check_mappings(size_t reach) {
 }
 
 word sca_mapped_bytes(void) {
-    word bytes = 0;
+    uintptr_t bytes = 0;
     for (size_t i = 0; i < mapping_count; i++) {
         bytes += mappings[i].region.size;
     }

@@ -8,7 +8,7 @@
 enum { DEAD_DISTANCE = 8192 };
 
 static word marker_word(const struct sca_session *session, word id, word slot) {
-    return sca_value(session->salt, id, session->actors[id].departure, slot);
+    return sca_value(session->lane, id, session->actors[id].departure, slot);
 }
 
 /* The harness knows the first word. The others tell this marker from one that an earlier schedule
@@ -40,8 +40,8 @@ static void wipe_dead_marker(struct sca_session *session) {
     if (next->dead_marker == NULL) {
         return;
     }
-    bool under_live_frames =
-        step->evicted != SCA_NONE && (word)next->dead_marker >= session->actors[step->evicted].sp;
+    bool under_live_frames = step->evicted != SCA_NONE &&
+                             (uintptr_t)next->dead_marker >= session->actors[step->evicted].sp;
     if (holds_dead_marker(session, step->next) && !under_live_frames) {
         *next->dead_marker = 0;
     }

@@ -2,26 +2,27 @@
  * frame may overwrite. The handler runs on its own stack, because a real frame has holes. */
 #include "memory.h"
 #include "session.h"
+#include "step.h"
+#include "traps.h"
 
-#include <sys/syscall.h>
-#include <unistd.h>
+#include <errno.h>
 
 enum { MOST_INSTRUCTIONS = 100000 };
 
-static volatile enum { IDLE, STEPPING, PAUSED } state;
 static const struct sca_session *stepped;
+static bool past_probe;
 static struct {
-    word instructions, illegal_pc, illegal_sp;
+    uintptr_t instructions, illegal_pc, illegal_sp;
 } seen;
 
-static void scribble(void *start) {
-    sca_fill((word)start, SCA_SIGNAL_FRAME_BYTES, SCA_JUNK_SIGNAL);
+static void write_frame(void *start) {
+    sca_fill((uintptr_t)start, stepped->plan->target.signal_frame, SCA_JUNK_SIGNAL_FRAME);
 }
 
-static void push_signal_frame(word pc, word sp) {
+static void push_signal_frame(uintptr_t pc, uintptr_t sp) {
     sca_mailbox->summary.interrupted_pc = pc;
     sca_mailbox->summary.interruptions++;
-    word start = sp - SCA_RED_ZONE_BYTES - SCA_SIGNAL_FRAME_BYTES;
+    uintptr_t start = sp - stepped->plan->target.red_zone - stepped->plan->target.signal_frame;
     struct sca_region block = sca_block_at(sp - 1);
     if (block.size == 0) {
         block = sca_block_at(sp);
@@ -29,83 +30,79 @@ static void push_signal_frame(word pc, word sp) {
     if (block.size == 0) {
         block = sca_mapping_at(sp - 1);
     }
-    word fault = 0;
+    uintptr_t fault = 0;
     if ((block.size != 0 && start < block.start) ||
-        !sca_survives(scribble, (void *)start, &fault)) {
+        !sca_runs_without_fault(write_frame, (void *)start, &fault)) {
         sca_report_damage(SCA_NO_SIGNAL_ROOM, block, sp);
     }
 }
 
-SCA_SIGNAL_HANDLER static void on_trap(int signal, siginfo_t *info, void *context) {
-    (void)signal;
-    (void)info;
-    sca_arch_enter_handler();
-    sca_arch_disarm_step(context);
-    sca_keep_traps_unblocked(context);
-    word pc = sca_arch_pc(context);
-    if (state == PAUSED) {
-        return;
+bool sca_observe_instruction(const ucontext_t *context) {
+    uintptr_t pc = sca_arch_pc(context);
+    if (sca_stepping == SCA_STEPPING_PAUSED) {
+        return false;
     }
-    if (pc == (word)sca_probe_arrival || pc == (word)sca_probe_entry ||
+    if (pc == (uintptr_t)sca_probe_arrival ||
+        pc == sca_arch_code_address((uintptr_t)sca_probe_entry) ||
         ++seen.instructions == MOST_INSTRUCTIONS) {
-        state = IDLE;
-        return;
+        sca_stepping = SCA_NOT_STEPPING;
+        return false;
     }
     sca_mailbox->progress++;
     if (seen.illegal_pc == 0 && !sca_arch_sp_is_legal(context)) {
         seen.illegal_pc = pc;
         seen.illegal_sp = sca_arch_sp(context);
     }
-    if (sca_mailbox->summary.interruptions < stepped->program->signals &&
+    if (sca_mailbox->summary.interruptions < stepped->plan->signals &&
         !sca_blocks_signals(context)) {
         push_signal_frame(pc, sca_arch_sp(context));
     }
     if (sca_watches(stepped, SCA_WATCH_CALLS)) {
         sca_follow_calls(stepped, context);
     }
-    if (stepped->program->lanes > 1) {
-        state = IDLE; /* The other lanes are not stepped. */
-        if (!sca_let_others_switch()) {
-            return;
-        }
-        state = STEPPING;
+    if (sca_watches(stepped, SCA_WATCH_INTERRUPTED_WALKS)) {
+        past_probe |= sca_is_in_probe(pc);
+        sca_walk_from_signal(stepped, context, past_probe);
     }
-    sca_arch_arm_step(context);
+    if (stepped->plan->lanes > 1) {
+        sca_stepping = SCA_NOT_STEPPING; /* The other lanes are not stepped. */
+        if (!sca_let_others_switch(stepped)) {
+            return false;
+        }
+        sca_stepping = SCA_STEPPING;
+    }
+    return true;
 }
 
-static void trap_now(void) {
-    state = STEPPING;
-    syscall(SYS_tgkill, getpid(), gettid(), SIGTRAP);
+SCA_SIGNAL_HANDLER static void on_trap(int signal, siginfo_t *info, void *context) {
+    sca_arch_enter_handler();
+    if (!sca_arch_disarm_step(info, context)) {
+        sca_on_crash(signal, info, context);
+    }
+    sca_keep_traps_unblocked(context);
+    if (sca_observe_instruction(context) && !sca_arch_arm_step(context)) {
+        sca_fail("make code writable, to step through it", errno);
+    }
 }
 
 void sca_start_stepping(const struct sca_session *session) {
-    if (session->program->lanes > 1 ? session->lane == 0 && sca_is_interleaving()
-                                    : session->program->signals != SCA_NONE) {
+    if (session->plan->lanes > 1 ? session->lane == 0 && sca_is_interleaving()
+                                 : session->plan->signals != SCA_NONE) {
         stepped = session;
-        sca_unblock_traps();
-        sca_handle(SIGTRAP, on_trap);
-        trap_now();
+        past_probe = false;
+        if (!sca_all_code_is_stepped) {
+            sca_unblock_traps();
+            sca_handle(SIGTRAP, on_trap);
+            sca_handle(SIGILL, on_trap);
+        }
+        sca_trap_now();
     }
 }
 
 void sca_report_stepping(const struct sca_session *session) {
-    if (session->program->signals != SCA_NONE && session->program->lanes == 1) {
+    if (session->plan->signals != SCA_NONE && session->plan->lanes == 1) {
         SCA_OBSERVE(session, SCA_STEPPED, seen.instructions, seen.instructions < MOST_INSTRUCTIONS,
                     seen.illegal_pc, seen.illegal_sp);
         seen.instructions = seen.illegal_pc = 0;
-    }
-}
-
-bool sca_pause_stepping(void) {
-    if (state != STEPPING) {
-        return false;
-    }
-    state = PAUSED;
-    return true;
-}
-
-void sca_resume_stepping(bool paused) {
-    if (paused) {
-        trap_now();
     }
 }

@@ -2,23 +2,20 @@
  * the subject has the real allocator and the real mmap. */
 #include "task.h"
 
+#include <errno.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-/* The order is that of Measure.Workload in the harness. */
-enum workload { SWITCHES, LIVES, MEMORY };
-
-struct request {
-    word workload, shared, tasks, live_bytes;
-};
-
 enum { SAMPLE_NS = 10 * 1000 * 1000 };
 
 /* Tasks add their tags here. A subject that skips work or mixes up stacks gets no figure. */
 static volatile word tag_sum;
+
+/* Whether coroutines do arithmetic, which sets a status flag that their resumer lacks. */
+static bool inexact;
 
 static word now_ns(void) {
     struct timespec now;
@@ -35,7 +32,7 @@ static word resident_bytes(void) {
     }
     const char *field = strstr(text, "Rss:");
     if (field == NULL) {
-        scb_answer(SCB_NO_RSS, 0, 0);
+        sca_fail("read /proc/self/smaps_rollup", file == NULL ? errno : ENODATA);
     }
     return strtoull(field + strlen("Rss:"), NULL, 10) * 1024;
 }
@@ -47,7 +44,7 @@ void scb_answer(enum scb_answer answer, word amount, word operations) {
 
 static void require_laps(word laps, size_t count) {
     if (tag_sum != laps * (count * (count + 1) / 2)) {
-        scb_answer(SCB_STRAYED, 0, 0);
+        scb_answer(SCB_WRONG_SUM, 0, 0);
     }
     tag_sum = 0;
     sca_begin_step(0);
@@ -59,6 +56,10 @@ static void yield_forever(void *arg) {
     volatile word locals[last + 1];
     for (size_t i = 0; i <= last; i++) {
         locals[i] = task->tag;
+    }
+    volatile double third = 1;
+    if (inexact) {
+        third = third / 3;
     }
     for (;;) {
         tag_sum += (locals[0] + locals[last]) / 2;
@@ -107,7 +108,7 @@ static _Noreturn void measure_switches(struct scb_task *tasks, size_t count, voi
     }
 }
 
-/* One task lives at a time. There are several so that contexts can be zeroed off the clock. */
+/* One task lives at a time. There are several so that contexts can be zeroed outside the timing. */
 static word time_lives(struct scb_task *tasks, size_t count) {
     word start = now_ns();
     for (size_t i = 0; i < count; i++) {
@@ -136,7 +137,7 @@ static _Noreturn void measure_lives(struct scb_task *tasks, size_t count) {
 }
 
 static _Noreturn void measure_memory(struct scb_task *tasks, size_t count, void *shared) {
-    /* What the first coroutine and the first reading bring in is not the others' cost. */
+    /* The first coroutine and the first reading have one-time costs, which must not count. */
     suspend_all(scb_allocate(1, tasks->live_words * sizeof(word)), 1, shared);
     resident_bytes();
     word before = resident_bytes();
@@ -160,13 +161,14 @@ void sca_prepare(const word *request) {
     CPU_ZERO(&cores);
     CPU_SET(core, &cores);
     if (sched_setaffinity(0, sizeof cores, &cores) != 0) {
-        scb_answer(SCB_NOT_PINNED, 0, 0);
+        sca_fail("pin a process to one core", errno);
     }
 }
 
 void sca_serve(const word *words) {
-    struct request request;
+    struct scb_request request;
     memcpy(&request, words, sizeof request);
+    inexact = request.workload == SCB_INEXACT_SWITCHES;
     scb_begin();
     void *shared = request.shared ? sc_shared_stack_create(SCB_SHARED_BYTES) : NULL;
     if (request.shared && shared == NULL) {
@@ -174,9 +176,10 @@ void sca_serve(const word *words) {
     }
     struct scb_task *tasks = scb_allocate(request.tasks, request.live_bytes);
     switch (request.workload) {
-    case SWITCHES:
+    case SCB_SWITCHES:
+    case SCB_INEXACT_SWITCHES:
         measure_switches(tasks, request.tasks, shared);
-    case LIVES:
+    case SCB_LIVES:
         measure_lives(tasks, request.tasks);
     default:
         measure_memory(tasks, request.tasks, shared);

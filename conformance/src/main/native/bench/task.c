@@ -1,4 +1,4 @@
-/* The tasks' records, and the memory that the harness owes a context adapter. */
+/* The tasks' records, and the contexts and stacks for a context adapter. */
 #include "task.h"
 
 #include <string.h>

@@ -7,8 +7,13 @@
 
 #define SCB_INLINE static inline __attribute__((always_inline))
 
-/* What a reply's one record says. The order is that of Contender.Answer in the harness. */
-enum scb_answer { SCB_MEASURED = 1, SCB_REFUSED, SCB_STRAYED, SCB_NOT_PINNED, SCB_NO_RSS };
+/* The request, and the kind of the one record that answers it (Measure.java, BenchSubject.java).
+ * WireProtocolIT fails if the two sides differ. */
+enum scb_workload { SCB_SWITCHES, SCB_INEXACT_SWITCHES, SCB_LIVES, SCB_MEMORY };
+struct scb_request {
+    word workload, shared, tasks, live_bytes;
+};
+enum scb_answer { SCB_MEASURED = 1, SCB_REFUSED, SCB_WRONG_SUM };
 
 enum { SCB_PRIVATE_BYTES = 64 * 1024, SCB_SHARED_BYTES = 128 * 1024 };
 

@@ -3,36 +3,35 @@
 #include "control.h"
 #include "supervisor.h"
 
-#include <stdlib.h>
+#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
-/* The harness knows these from Enforced.java. */
-enum { VIOLATION_TRAPPED = 42, VIOLATION_IGNORED = 43 };
-
 /* No earlier: the toolchain's own constructors may have been built without protection. */
-void sca_constructed(void) {
-    if (!sca_enforce()) {
-        abort();
-    }
+void sca_serve_protected(void (*serve)(void)) {
+    sca_enforce(serve);
+    sca_fail("turn the protection on", errno);
 }
 
 static void on_trap(int signal) {
     (void)signal;
-    _exit(VIOLATION_TRAPPED);
+    _exit(SCA_VIOLATION_TRAPPED);
+}
+
+static void violate(void) {
+    sca_violate();
+    _exit(SCA_VIOLATION_IGNORED);
 }
 
 static void run_control(int argc, char **argv) {
     if (argc != 2 || strcmp(argv[1], "--control") != 0) {
         return;
     }
-    if (sca_enforce()) {
-        const struct sigaction action = {.sa_handler = on_trap};
-        sigaction(SIGILL, &action, NULL);
-        sigaction(SIGSEGV, &action, NULL);
-        sca_violate();
-    }
-    _exit(VIOLATION_IGNORED);
+    const struct sigaction action = {.sa_handler = on_trap};
+    sigaction(SIGILL, &action, NULL);
+    sigaction(SIGSEGV, &action, NULL);
+    sca_enforce(violate);
+    _exit(SCA_VIOLATION_IGNORED);
 }
 
 /* Ahead of the supervisor, which is a constructor. */

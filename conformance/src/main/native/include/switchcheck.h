@@ -48,7 +48,8 @@ void sc_shared_stack_destroy(void *stack);
 /* Starts a task with 64 KiB of stack or more, at once or later. Called by tasks and before sc_run.
  * Returns 0, or -1 if it cannot. */
 int sc_spawn(sc_entry entry, void *arg);
-/* Runs the tasks until all have returned. Called many times in one process. */
+/* Runs the tasks until all have returned. Called many times in one process, also when there is no
+ * task. */
 void sc_run(void);
 /* Lets the other tasks, the timers and the descriptors have a turn. */
 void sc_task_yield(void);

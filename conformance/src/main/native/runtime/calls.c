@@ -5,9 +5,9 @@
 #include <sys/time.h>
 #include <unistd.h>
 
-enum { SOCKETS = 2, UNUSED_NUMBER = 900 };
+enum { UNUSED_NUMBER = 900 };
 
-static struct sca_socket sockets[SOCKETS];
+static struct sca_socket sockets[SCA_SOCKETS];
 static const struct sca_socket no_socket = {.fd = UNUSED_NUMBER, .peer = -1};
 static bool finished;
 
@@ -18,15 +18,25 @@ static struct sca_result close_socket(const struct sca_pass *pass, struct sca_so
     return result;
 }
 
+/* In the plain pass the subject has no part in the failure. */
+static struct sca_result setup_failed(const struct sca_pass *pass, const char *action) {
+    if (pass->plain) {
+        sca_fail(action, errno);
+    }
+    return sca_result_of(-1);
+}
+
 /* Descriptor numbers may differ between the passes, so success is 0. */
 static struct sca_result open_socket(const struct sca_pass *pass, struct sca_socket *socket,
-                                     enum sca_socket_kind kind) {
+                                     enum sca_socket_kind kind, int number) {
     if (socket->open) {
         close_socket(pass, socket);
     }
+    sca_occupy_numbers(pass->plain ? 0 : number);
     int fd = pass->libc->socket(kind == SCA_TCP ? AF_INET : AF_UNIX, SOCK_STREAM, 0);
+    sca_free_numbers();
     if (fd < 0) {
-        return sca_result_of(fd);
+        return setup_failed(pass, "open a socket");
     }
     *socket = (struct sca_socket){.open = true, .kind = kind, .fd = fd, .peer = -1};
     if (kind == SCA_TCP) {
@@ -34,7 +44,7 @@ static struct sca_result open_socket(const struct sca_pass *pass, struct sca_soc
     } else if (kind == SCA_UNIX) {
         sca_set_send_buffer(fd, SCA_SMALL_BUFFER);
     } else if (!sca_listen(fd, &socket->address)) {
-        return sca_result_of(-1);
+        return setup_failed(pass, "listen on a Unix socket");
     }
     return sca_result_of(0);
 }
@@ -43,10 +53,6 @@ static bool connect_socket(const struct sca_pass *pass, struct sca_socket *socke
                            enum sca_target target, struct sca_result *result) {
     const struct sca_address *address = sca_address_of(target);
     bool tcp = socket->kind == SCA_TCP;
-    if (address == NULL) {
-        sca_note(SCA_NOT_CREATED, 0, 0, (struct sca_result){.error = errno});
-        sca_end(SCA_STOPPED);
-    }
     if ((socket->open && tcp != (target >= SCA_TCP_LISTENER)) || (tcp && socket->has_connected)) {
         return false;
     }
@@ -83,7 +89,7 @@ static struct timeval timeval_of(int ms) {
 
 static struct sca_result set_timeouts(const struct sca_pass *pass, struct sca_socket *socket,
                                       int64_t choice) {
-    static const int timeouts_ms[] = {0, 2000, 10000}; /* Slot.SOCKET_TIMEOUT */
+    static const int timeouts_ms[] = {SCA_SOCKET_TIMEOUT_CHOICES};
     int ms = timeouts_ms[choice];
     struct timeval time = timeval_of(ms);
     socket->timeout_ms = socket->open ? ms : 0;
@@ -93,20 +99,22 @@ static struct sca_result set_timeouts(const struct sca_pass *pass, struct sca_so
 }
 
 /* QEMU 10.0 answers a hook that asks for a time-out with no bytes at all, so this fills them in.
+ * It does not know the options of a 64-bit time_t on a 32-bit target either.
  * Weak, because the subject may hook this call too. */
 __attribute__((weak)) int getsockopt(int fd, int level, int option, void *value, socklen_t *size) {
     bool asks_timeout = level == SOL_SOCKET && (option == SO_RCVTIMEO || option == SO_SNDTIMEO) &&
                         size != NULL && *size >= sizeof(struct timeval);
     int result = (int)syscall(SYS_getsockopt, fd, level, option, value, size);
-    if (result == 0 && asks_timeout && *size == 0) {
+    if (asks_timeout && (result == 0 ? *size == 0 : errno == ENOPROTOOPT)) {
         struct timeval time = {0};
-        for (size_t i = 0; i < SOCKETS; i++) {
+        for (size_t i = 0; i < SCA_SOCKETS; i++) {
             if (sockets[i].open && sockets[i].fd == fd) {
                 time = timeval_of(sockets[i].timeout_ms);
             }
         }
         memcpy(value, &time, sizeof time);
         *size = sizeof time;
+        return 0;
     }
     return result;
 }
@@ -130,12 +138,19 @@ static bool take(struct sca_pass *pass, const struct sca_step *step, struct sca_
         *result = sca_result_of(pass->plain ? 0 : pass->libc->usleep(argument[0] * SCA_MS));
         return true;
     }
+    if (step->verb == SCA_CALL_NANOSLEEP) {
+        *result = sca_call_nanosleep(pass, argument[0]);
+        return true;
+    }
     /* These two name their function first. */
     bool transfers = step->verb == SCA_CALL_RECEIVE || step->verb == SCA_CALL_SEND;
     struct sca_socket *socket = &sockets[argument[transfers]];
     switch (step->verb) {
     case SCA_CALL_SOCKET:
-        *result = open_socket(pass, socket, argument[1]);
+        *result = open_socket(pass, socket, argument[1], 0);
+        return true;
+    case SCA_CALL_SOCKET_AT:
+        *result = open_socket(pass, socket, argument[1], (int)argument[2]);
         return true;
     case SCA_CALL_CONNECT:
         return connect_socket(pass, socket, argument[1], result);
@@ -147,8 +162,10 @@ static bool take(struct sca_pass *pass, const struct sca_step *step, struct sca_
         return sca_call_poll(pass, socket, argument, result);
     case SCA_CALL_ACCEPT:
         return sca_call_accept(pass, socket, argument, result);
+    case SCA_CALL_SELECT:
+        return sca_call_select(pass, socket, argument, result);
     case SCA_CALL_SET_MODE:
-        *result = set_mode(pass, socket, argument[1]);
+        *result = set_mode(pass, socket, argument[1] == SCA_NON_BLOCKING);
         return true;
     case SCA_CALL_SET_TIMEOUT:
         *result = set_timeouts(pass, socket, argument[1]);
@@ -171,18 +188,21 @@ static bool take(struct sca_pass *pass, const struct sca_step *step, struct sca_
     return true;
 }
 
-static void take_all(const struct sca_request *request, bool plain) {
-    for (size_t i = 0; i < SOCKETS; i++) {
+static void take_all(const struct sca_script *script, bool plain) {
+    for (size_t i = 0; i < SCA_SOCKETS; i++) {
         sockets[i] = no_socket;
     }
     struct sca_pass pass = {.libc = sca_libc(plain), .plain = plain};
-    for (word index = 0; index < request->step_count; index++) {
+    for (word index = 0; index < script->step_count; index++) {
         struct sca_result result = {0};
         pass.expected_ms = 0;
         if (!plain) {
             sca_note(SCA_CALLED, 0, index, result);
         }
-        if (take(&pass, &request->steps[index], &result)) {
+        if (take(&pass, &script->steps[index], &result)) {
+            if (sca_is_shortage(result.error)) {
+                sca_require_spare_socket(); /* If there is one, a hook made the error up. */
+            }
             sca_note(plain ? SCA_PLAIN_RETURNED : SCA_RETURNED, 0, index, result);
         }
         if (plain && pass.expected_ms != 0) {
@@ -190,24 +210,24 @@ static void take_all(const struct sca_request *request, bool plain) {
         }
         sca_expect_wake(0, -1);
     }
-    for (size_t i = 0; i < SOCKETS; i++) {
+    for (size_t i = 0; i < SCA_SOCKETS; i++) {
         if (sockets[i].open) {
             close_socket(&pass, &sockets[i]);
         }
     }
 }
 
-static void hooked_task(void *request) {
+static void hooked_task(void *script) {
     sc_enable_hooks();
-    take_all(request, false);
+    take_all(script, false);
     finished = true;
     sca_note(SCA_FINISHED, 0, 0, (struct sca_result){0});
 }
 
-void sca_compare_calls(const struct sca_request *request) {
+void sca_compare_calls(const struct sca_script *script) {
     finished = false;
-    take_all(request, true);
-    sca_require(sc_spawn(hooked_task, (void *)request) == 0, request->step_count);
+    take_all(script, true);
+    sca_require_created(sc_spawn(hooked_task, (void *)script) == 0, script->step_count);
     sc_run();
     sca_note(SCA_RUN_RETURNED, 0, 0, (struct sca_result){0});
     if (!finished) {

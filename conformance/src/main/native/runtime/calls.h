@@ -7,9 +7,6 @@
 
 #include <errno.h>
 
-/* The order is that of Slot.SOCKET_KIND. */
-enum sca_socket_kind { SCA_UNIX, SCA_TCP, SCA_LISTENING };
-
 struct sca_socket {
     bool open, nonblocking, has_connected;
     enum sca_socket_kind kind;
@@ -38,6 +35,9 @@ bool sca_call_poll(struct sca_pass *pass, struct sca_socket *socket, const int64
                    struct sca_result *result);
 bool sca_call_accept(struct sca_pass *pass, struct sca_socket *socket, const int64_t *argument,
                      struct sca_result *result);
+bool sca_call_select(struct sca_pass *pass, struct sca_socket *socket, const int64_t *argument,
+                     struct sca_result *result);
+struct sca_result sca_call_nanosleep(struct sca_pass *pass, enum sca_duration duration);
 void sca_peer_sends(struct sca_socket *socket, int64_t bytes);
 void sca_peer_closes(struct sca_socket *socket);
 

@@ -1,14 +1,20 @@
 #include "libc.h"
 
+#include "clock/symbols.h"
+
 #include <dlfcn.h>
+#include <errno.h>
 #include <gnu/lib-names.h>
 
 const struct sca_libc *sca_libc(bool plain) {
     static struct sca_libc own, linked;
     if (own.read == NULL) {
         void *library = dlopen(LIBC_SO, RTLD_NOW | RTLD_NOLOAD);
+        if (library == NULL) {
+            sca_fail("find " LIBC_SO " in the program", ELIBACC);
+        }
 #define FIND(name)                                                                                 \
-    own.name = (__typeof__(own.name))dlsym(library, #name);                                        \
+    own.name = (__typeof__(own.name))dlsym(library, sca_symbol_of(#name));                         \
     linked.name = name;                                                                            \
     linked.is_hooked[SCA_LIBC_##name] =                                                            \
         linked.name != own.name && !sca_clock_defines((void *)(name));

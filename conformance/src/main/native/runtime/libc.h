@@ -6,20 +6,24 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/select.h>
 #include <sys/socket.h>
 #include <sys/uio.h>
+#include <time.h>
 #include <unistd.h>
 
 /* clang-format off */
-/* The first ten are in the order of Slot.RECEIVER and Slot.SENDER. */
 #define SCA_CALLS(X)                                                                               \
     X(read) X(readv) X(recv) X(recvfrom) X(recvmsg)                                                \
     X(write) X(writev) X(send) X(sendto) X(sendmsg)                                                \
-    X(socket) X(connect) X(accept) X(poll) X(usleep) X(fcntl) X(setsockopt) X(dup) X(close)
+    X(socket) X(connect) X(accept) X(poll) X(usleep) X(fcntl) X(setsockopt) X(dup) X(close)      \
+    X(select) X(nanosleep)
 /* clang-format on */
 
 #define SCA_ENUMERATOR(name) SCA_LIBC_##name,
-enum sca_call { SCA_CALLS(SCA_ENUMERATOR) SCA_CALL_COUNT };
+enum sca_call { SCA_CALLS(SCA_ENUMERATOR) };
+#define SCA_PLUS_ONE(name) +1 /* NOLINT(bugprone-macro-parentheses) */
+enum { SCA_CALL_COUNT = SCA_CALLS(SCA_PLUS_ONE) };
 
 #define SCA_MEMBER(name) __typeof__(&(name)) name; /* NOLINT(bugprone-macro-parentheses) */
 struct sca_libc {

@@ -1,5 +1,6 @@
 #include "peers.h"
 
+#include <errno.h>
 #include <netinet/in.h>
 #include <poll.h>
 #include <sys/syscall.h>
@@ -8,7 +9,7 @@
 enum { TARGETS = 4, BACKLOG = 16 };
 
 static struct {
-    bool tried, bound;
+    bool bound;
     int fd;
     struct sca_address address;
 } targets[TARGETS];
@@ -24,29 +25,52 @@ static bool bind_anywhere(int fd, int domain, struct sca_address *address) {
     return !failed && syscall(SYS_getsockname, fd, &address->name, &address->size) == 0;
 }
 
-const struct sca_address *sca_address_of(enum sca_target target) {
-    if (!targets[target].tried) {
-        int domain = target >= SCA_TCP_LISTENER ? AF_INET : AF_UNIX;
-        int fd = (int)syscall(SYS_socket, domain, SOCK_STREAM | SOCK_NONBLOCK, 0);
-        bool listens = target == SCA_UNIX_LISTENER || target == SCA_TCP_LISTENER;
-        targets[target].tried = true;
-        targets[target].fd = fd;
-        targets[target].bound = bind_anywhere(fd, domain, &targets[target].address) &&
-                                (!listens || syscall(SYS_listen, fd, BACKLOG) == 0);
+static int open_socket(int domain) {
+    int fd = (int)syscall(SYS_socket, domain, SOCK_STREAM | SOCK_NONBLOCK, 0);
+    if (fd < 0) {
+        sca_fail("open a socket", errno);
     }
-    return targets[target].bound ? &targets[target].address : NULL;
+    return fd;
+}
+
+bool sca_is_shortage(int error) {
+    return error == EMFILE || error == ENFILE || error == ENOMEM || error == ENOBUFS;
+}
+
+void sca_require_spare_socket(void) {
+    syscall(SYS_close, open_socket(AF_UNIX));
+}
+
+const struct sca_address *sca_address_of(enum sca_target target) {
+    if (!targets[target].bound) {
+        int domain = target >= SCA_TCP_LISTENER ? AF_INET : AF_UNIX;
+        int fd = open_socket(domain);
+        bool listens = target == SCA_UNIX_LISTENER || target == SCA_TCP_LISTENER;
+        if (!bind_anywhere(fd, domain, &targets[target].address) ||
+            (listens && syscall(SYS_listen, fd, BACKLOG) != 0)) {
+            sca_fail(domain == AF_INET ? "bind a socket on 127.0.0.1" : "bind a Unix socket",
+                     errno);
+        }
+        targets[target].fd = fd;
+        targets[target].bound = true;
+    }
+    return &targets[target].address;
 }
 
 static void await_for_real(int fd, short events) {
-    syscall(SYS_ppoll, &(struct pollfd){fd, events, 0}, 1, &(struct timespec){0, 500000000}, NULL,
-            0);
+    syscall(SYS_ppoll, &(struct pollfd){fd, events, 0}, 1, &(struct sca_kernel_time){0, 500000000},
+            NULL, 0);
 }
 
 int sca_accept_peer(enum sca_target target) {
     if (target == SCA_TCP_LISTENER) {
         await_for_real(targets[target].fd, POLLIN);
     }
-    return (int)syscall(SYS_accept4, targets[target].fd, NULL, NULL, SOCK_NONBLOCK);
+    int fd = (int)syscall(SYS_accept4, targets[target].fd, NULL, NULL, SOCK_NONBLOCK);
+    if (fd < 0 && sca_is_shortage(errno)) {
+        sca_fail("accept a connection", errno);
+    }
+    return fd;
 }
 
 bool sca_listen(int fd, struct sca_address *address) {
@@ -54,7 +78,7 @@ bool sca_listen(int fd, struct sca_address *address) {
 }
 
 int sca_connect_peer(const struct sca_address *address) {
-    int fd = (int)syscall(SYS_socket, AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0);
+    int fd = open_socket(AF_UNIX);
     syscall(SYS_connect, fd, &address->name, address->size);
     return fd;
 }

@@ -7,15 +7,15 @@
 
 #include <sys/socket.h>
 
-/* The order is that of Slot.TARGET. A refusing one is bound, and does not listen. */
-enum sca_target { SCA_UNIX_LISTENER, SCA_UNIX_REFUSER, SCA_TCP_LISTENER, SCA_TCP_REFUSER };
-
 struct sca_address {
     struct sockaddr_storage name;
     socklen_t size;
 };
 
-/* NULL if this machine cannot bind one. */
+/* Whether this errno says that the system is out of descriptors or memory. */
+bool sca_is_shortage(int error);
+/* Ends the run with an error if the system has no socket to give. */
+void sca_require_spare_socket(void);
 const struct sca_address *sca_address_of(enum sca_target target);
 /* Accepts the connection that has just been made to a listener. Returns -1 if there is none. */
 int sca_accept_peer(enum sca_target target);
@@ -27,6 +27,7 @@ int sca_connect_peer(const struct sca_address *address);
 /* A TCP handshake takes real time, so virtual time stands still while one is under way on `fd`.
  * -1 ends that. */
 void sca_watch_handshake(int fd);
+void sca_await_handshake(void);
 /* Spares a TCP socket the TIME_WAIT state, which would hold its port. */
 void sca_skip_time_wait(int fd);
 void sca_set_send_buffer(int fd, int bytes);

@@ -2,11 +2,12 @@
 #include "arch.h"
 #include "supervisor.h"
 
+#include <errno.h>
 #include <setjmp.h>
 #include <unwind.h>
 
-static sigjmp_buf *volatile recovery;
-static volatile word recovered_address;
+static sigjmp_buf *volatile recovery; /* GdbScript.java names this variable and this file. */
+static volatile uintptr_t recovered_address;
 
 static _Unwind_Reason_Code note_frame(struct _Unwind_Context *frame, void *data) {
     size_t *count = data;
@@ -19,23 +20,45 @@ static _Unwind_Reason_Code note_frame(struct _Unwind_Context *frame, void *data)
     return *count < SCA_CRASH_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
-SCA_SIGNAL_HANDLER static void on_crash(int signal, siginfo_t *info, void *context) {
+/* In probe.S, where the unwinder cannot leave a signal handler. Calls `function` from a frame whose
+ * caller seems to be the code that was interrupted with these registers. */
+__attribute__((weak)) void sca_arch_call_from_signal(void *argument, void (*function)(void *),
+                                                     const uintptr_t *registers);
+
+void sca_call_to_unwind(void (*function)(void *), void *argument, const void *context) {
+    if (sca_arch_call_from_signal != NULL) {
+        sca_arch_call_from_signal(argument, function, sca_arch_registers(context));
+    } else {
+        function(argument);
+    }
+}
+
+static void note_frames(void *count) {
+    _Unwind_Backtrace(note_frame, count);
+}
+
+SCA_SIGNAL_HANDLER void sca_on_crash(int signal, siginfo_t *info, void *context) {
     sca_arch_enter_handler();
     if (recovery != NULL && signal != SCA_LOCATE_SIGNAL) {
-        recovered_address = (word)info->si_addr;
+        recovered_address = (uintptr_t)info->si_addr;
         siglongjmp(*recovery, 1);
     }
     volatile struct sca_summary *summary = &sca_mailbox->summary;
     if (summary->ending == SCA_RUNNING) {
         summary->ending = SCA_SIGNALLED;
         summary->code = (word)signal;
-        summary->fault_address = info->si_code > 0 ? (word)info->si_addr : 0;
-        summary->frames[0] = sca_arch_pc(context);
+        bool bad_access = (signal == SIGSEGV || signal == SIGBUS) && info->si_code > 0;
+        summary->fault_address = bad_access ? (uintptr_t)info->si_addr : 0;
+        summary->frames[0] = sca_arch_pc(context) != 0 ? sca_arch_pc(context) : SCA_NULL_PC;
         if (sca_explain_fault != NULL) {
             sca_explain_fault(summary->fault_address);
         }
         size_t count = 0;
-        _Unwind_Backtrace(note_frame, &count);
+        /* The int3 of x86 reports the address after it, which may be another function's. */
+        if (signal == SIGTRAP && info->si_code == SI_KERNEL) {
+            summary->frames[0]--;
+        }
+        sca_call_to_unwind(note_frames, &count, context);
     }
     sca_end(SCA_SIGNALLED);
 }
@@ -46,24 +69,34 @@ void sca_handle(int signal, void (*handler)(int, siginfo_t *, void *)) {
     sigaction(signal, &action, NULL);
 }
 
-/* QEMU, unlike Linux, takes an sp at the very bottom of a signal stack to be on it. Without the
- * gap, that is also the top of whatever stack was mapped just below. */
+/* QEMU, unlike Linux, counts an sp at the lowest address of a signal stack as on that stack.
+ * Without the gap, that address can also be the top of a coroutine's stack. */
 void sca_use_signal_stack(void *stack) {
     const size_t gap = 64;
-    sigaltstack(&(stack_t){.ss_sp = (char *)stack + gap, .ss_size = SCA_SIGNAL_STACK_BYTES - gap},
-                NULL);
+    stack_t area = {.ss_sp = (char *)stack + gap, .ss_size = SCA_SIGNAL_STACK_BYTES - gap};
+    if (sigaltstack(&area, NULL) != 0) {
+        sca_fail("set a signal stack", errno);
+    }
 }
 
 void sca_catch_crashes(void) {
     const int fatal[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT, SCA_LOCATE_SIGNAL};
     for (size_t i = 0; i < SCA_COUNT(fatal); i++) {
-        sca_handle(fatal[i], on_crash);
+        sca_handle(fatal[i], sca_on_crash);
     }
 }
 
-bool sca_survives(void (*action)(void *), void *argument, word *fault) {
+/* In a program whose shadow stack libc's longjmp may know nothing of. */
+__attribute__((weak)) uintptr_t sca_shadow_stack_top(void);
+__attribute__((weak)) void sca_pop_shadow_stack_to(uintptr_t top);
+
+bool sca_runs_without_fault(void (*action)(void *), void *argument, uintptr_t *fault) {
     sigjmp_buf here;
+    const volatile uintptr_t top = sca_shadow_stack_top != NULL ? sca_shadow_stack_top() : 0;
     if (sigsetjmp(here, 0) != 0) {
+        if (top != 0) {
+            sca_pop_shadow_stack_to(top);
+        }
         recovery = NULL;
         *fault = recovered_address;
         return false;

@@ -1,48 +1,16 @@
 /* The process that runs the subject. It holds no descriptor that the subject could close. */
 #include "supervisor.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 enum { MOST_FORKS = 64 };
 
 static pid_t supervisor_pid; /* 0 under a debugger */
-
-void *sca_reserve(size_t bytes, int sharing) {
-    long address = syscall(SYS_mmap, NULL, bytes, PROT_READ | PROT_WRITE,
-                           sharing | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (address == -1) {
-        _exit(1);
-    }
-    return (void *)address;
-}
-
-void sca_end(enum sca_ending ending) {
-    if (sca_mailbox->summary.ending == SCA_RUNNING) {
-        sca_mailbox->summary.ending = ending;
-    }
-    _exit(0);
-}
-
-/* Debuggers stop here. */
-SCA_NOINLINE void sca_begin_step(word step) {
-    sca_mailbox->summary.step = step;
-    sca_mailbox->progress++;
-}
-
-void sca_record(unsigned kind, unsigned lane, word step, const word *values, size_t count) {
-    word start = atomic_fetch_add(&sca_mailbox->trace_words, count + 1);
-    if (start + count + 1 > SCA_TRACE_WORDS) {
-        sca_end(SCA_OUT_OF_MEMORY);
-    }
-    for (size_t i = 0; i < count; i++) {
-        sca_mailbox->trace[start + 1 + i] = values[i];
-    }
-    sca_mailbox->trace[start] = kind | lane << 8 | count << 16 | step << 32;
-}
+static bool forks_on_purpose;
 
 static void count_fork(void) {
     static unsigned forks;
@@ -53,7 +21,23 @@ static void count_fork(void) {
 
 /* A copy of the worker would write to the same mailbox, and might outlive the run. */
 static void end_forked_copy(void) {
-    _exit(0);
+    if (!forks_on_purpose) {
+        _exit(0);
+    }
+}
+
+pid_t sca_fork_worker(void) {
+    struct sca_mailbox *unread = sca_reserve(sizeof *unread, MAP_PRIVATE);
+    forks_on_purpose = true;
+    pid_t copy = fork();
+    forks_on_purpose = false;
+    if (copy < 0) {
+        sca_fail("start a process", errno);
+    }
+    if (copy == 0) {
+        sca_mailbox = unread;
+    }
+    return copy;
 }
 
 void sca_worker_begin(pid_t supervisor) {
@@ -64,14 +48,15 @@ void sca_worker_begin(pid_t supervisor) {
         sca_use_signal_stack(sca_reserve(SCA_SIGNAL_STACK_BYTES, MAP_PRIVATE));
         sca_catch_crashes();
     }
-    pthread_atfork(count_fork, NULL, end_forked_copy);
+    int error = pthread_atfork(count_fork, NULL, end_forked_copy);
+    if (error != 0) {
+        sca_fail("register a fork handler", error);
+    }
+    sca_mailbox->summary.step = SCA_AT_START_UP;
     sca_prepare(sca_mailbox->request);
 }
 
-int main(void) {
-    if (sca_constructed != NULL) {
-        sca_constructed();
-    }
+static void serve_requests(void) {
     if (supervisor_pid == 0) {
         sca_serve(sca_mailbox->request);
         _exit(0);
@@ -84,4 +69,12 @@ int main(void) {
             kill(supervisor_pid, SIGUSR1);
         }
     }
+}
+
+int main(void) {
+    sca_mailbox->summary.step = 0;
+    if (sca_serve_protected != NULL) {
+        sca_serve_protected(serve_requests);
+    }
+    serve_requests();
 }

@@ -1,4 +1,6 @@
 // Makes a switch from each place where C++ exceptions depend on per-thread state.
+#include "workload.h"
+
 #include <cstdint>
 #include <exception>
 
@@ -6,9 +8,6 @@ namespace {
 
 using word = std::uint64_t;
 using Switch = void (*)(void *);
-
-// The order is that of Site in the harness.
-enum Site : std::uint8_t { PLAIN, CATCH, CLEANUP };
 
 struct Thrown {
     word value;
@@ -27,15 +26,15 @@ struct SwitchOnCleanup {
 
 } // namespace
 
-// seen[0] is the exception caught after the switch; seen[1] how many were in flight just after it.
 extern "C" void sca_switch_amid_exceptions(word site, word thrown, Switch switch_away,
-                                           void *session, word seen[2]) {
+                                           void *session, word seen[3]) {
+    seen[2] = static_cast<word>(std::uncaught_exceptions());
     try {
-        if (site == CLEANUP) {
+        if (site == SCA_SITE_CLEANUP) {
             [[maybe_unused]] const SwitchOnCleanup cleanup{switch_away, session, &seen[1]};
             throw Thrown{thrown};
         }
-        if (site == CATCH) {
+        if (site == SCA_SITE_CATCH) {
             try {
                 throw Thrown{thrown};
             } catch (const Thrown &) {

@@ -17,15 +17,20 @@ struct sca_clock {
     int64_t wall_offset;
     uint64_t reads, waits;
     /* Called before descriptors are examined. */
-    void (*settle)(void);
+    void (*before_poll)(void);
     /* Called for each reading of a clock. */
-    void (*glance)(void);
-    /* Called when a wait finds nothing ready; moves `now` on by `wanted` or more. */
-    void (*idle)(int64_t wanted);
+    void (*on_read)(void);
+    /* Called when a wait finds nothing ready; moves `now` on by `wanted` or more, unless it returns
+     * true: then a signal handler ran before that. */
+    bool (*idle)(int64_t wanted);
 };
 
 /* Takes over the calling thread's time. */
 struct sca_clock *sca_take_clock(void);
+/* Makes the calling thread's nth malloc, calloc or realloc from now fail; 0 means none. */
+void sca_fail_allocation(unsigned nth);
+/* While it is set, the calling thread can add nothing to an epoll set. */
+void sca_refuse_watches(bool refuse);
 /* Whether this library defines the function at `address`. */
 bool sca_clock_defines(void *address);
 

@@ -24,7 +24,7 @@ struct sca_clock *sca_clock_to_read(void) {
     if (!the_clock.is_virtual) {
         return NULL;
     }
-    the_clock.glance();
+    the_clock.on_read();
     return &the_clock;
 }
 
@@ -43,9 +43,10 @@ int64_t sca_clock_offset(const struct sca_clock *clock, clockid_t id) {
 }
 
 int64_t sca_microseconds(const struct timespec *time) {
-    return time == NULL || time->tv_sec > SCA_FOR_EVER / SCA_SECOND / 4
+    int64_t seconds = time != NULL ? time->tv_sec : 0;
+    return time == NULL || seconds > SCA_FOR_EVER / SCA_SECOND / 4
                ? SCA_FOR_EVER
-               : time->tv_sec * SCA_SECOND + (time->tv_nsec + 999) / 1000;
+               : seconds * SCA_SECOND + (time->tv_nsec + 999) / 1000;
 }
 
 static int read_clock(clockid_t id, struct timespec *time) {

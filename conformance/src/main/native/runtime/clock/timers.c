@@ -16,6 +16,11 @@ static struct timer {
 } timers[MOST_DESCRIPTORS];
 static int timer_limit;
 
+static int set_for_real(int fd, int flags, const struct itimerspec *value, struct itimerspec *old) {
+    PLAIN(timerfd_settime);
+    return plain(fd, flags, value, old);
+}
+
 int timerfd_create(int id, int flags) {
     int fd = (int)syscall(SYS_timerfd_create, id, flags);
     if (fd >= 0 && fd < MOST_DESCRIPTORS) {
@@ -28,9 +33,9 @@ int timerfd_create(int id, int flags) {
 int timerfd_settime(int fd, int flags, const struct itimerspec *value, struct itimerspec *old) {
     const struct sca_clock *clock = fd >= 0 && fd < timer_limit ? sca_clock_to_read() : NULL;
     if (clock == NULL) {
-        return (int)syscall(SYS_timerfd_settime, fd, flags, value, old);
+        return set_for_real(fd, flags, value, old);
     }
-    if (syscall(SYS_timerfd_settime, fd, 0, &(struct itimerspec){0}, old) != 0) {
+    if (set_for_real(fd, 0, &(struct itimerspec){0}, old) != 0) {
         return -1;
     }
     struct timer *timer = &timers[fd];
@@ -45,7 +50,7 @@ int timerfd_settime(int fd, int flags, const struct itimerspec *value, struct it
 /* Fails if the descriptor has been closed. */
 static bool expire(int fd) {
     struct itimerspec at_once = {.it_value.tv_nsec = 1};
-    return syscall(SYS_timerfd_settime, fd, 0, &at_once, NULL) == 0 &&
+    return set_for_real(fd, 0, &at_once, NULL) == 0 &&
            syscall(SYS_ppoll, &(struct pollfd){fd, POLLIN, 0}, 1, NULL, NULL, 0) == 1;
 }
 

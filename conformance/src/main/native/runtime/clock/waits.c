@@ -4,26 +4,41 @@
 
 #include <errno.h>
 #include <poll.h>
-#include <string.h>
+#include <signal.h>
 #include <sys/epoll.h>
-#include <sys/select.h>
 #include <unistd.h>
-
-static const struct timespec no_time;
 
 static int64_t from_ms(int ms) {
     return ms < 0 ? SCA_FOR_EVER : (int64_t)ms * SCA_MS;
 }
 
-static bool is_valid(const struct timespec *time) {
+bool sca_is_valid_time(const struct timespec *time) {
     return time == NULL || (time->tv_sec >= 0 && time->tv_nsec >= 0 && time->tv_nsec < 1000000000);
 }
 
-static int await(struct sca_clock *clock, int64_t timeout, int (*look)(void *), void *what) {
+static bool is_interrupted(struct sca_clock *clock, int64_t wanted, const sigset_t *mask) {
+    sigset_t usual;
+    if (mask != NULL) {
+        pthread_sigmask(SIG_SETMASK, mask, &usual);
+    }
+    bool interrupted = clock->idle(wanted);
+    if (mask != NULL) {
+        pthread_sigmask(SIG_SETMASK, &usual, NULL);
+    }
+    return interrupted && wanted != 0;
+}
+
+int64_t sca_time_left(const struct sca_clock *clock, int64_t start, int64_t span) {
+    int64_t left = span - (clock->now - start);
+    return left > 0 ? left : 0;
+}
+
+int sca_await(struct sca_clock *clock, int64_t timeout, const sigset_t *mask, int (*look)(void *),
+              void *what) {
     int64_t start = clock->now;
     for (;;) {
         int saved_errno = errno;
-        clock->settle();
+        clock->before_poll();
         int64_t next_timer = sca_fire_timers(clock);
         errno = saved_errno;
         int ready = look(what);
@@ -31,7 +46,10 @@ static int await(struct sca_clock *clock, int64_t timeout, int (*look)(void *), 
         if (ready != 0 || (left <= 0 && clock->now != start)) {
             return ready;
         }
-        clock->idle(next_timer < left ? next_timer : left);
+        if (is_interrupted(clock, next_timer < left ? next_timer : left, mask)) {
+            errno = EINTR;
+            return -1;
+        }
         if (next_timer > left || left == 0) {
             return 0;
         }
@@ -43,10 +61,14 @@ struct poll_query {
     nfds_t count;
 };
 
-static int look_by_poll(void *what) {
+int sca_poll_now(struct pollfd *fds, nfds_t count) {
     PLAIN(ppoll);
+    return count == 0 ? 0 : plain(fds, count, &(struct timespec){0}, NULL);
+}
+
+static int look_by_poll(void *what) {
     const struct poll_query *query = what;
-    return query->count == 0 ? 0 : plain(query->fds, query->count, &no_time, NULL);
+    return sca_poll_now(query->fds, query->count);
 }
 
 static int timed_poll(struct pollfd *fds, nfds_t count, const struct timespec *timeout,
@@ -54,9 +76,9 @@ static int timed_poll(struct pollfd *fds, nfds_t count, const struct timespec *t
     PLAIN(ppoll);
     struct sca_clock *clock = sca_clock_to_wait();
     struct poll_query query = {fds, count};
-    return clock == NULL || !is_valid(timeout)
+    return clock == NULL || !sca_is_valid_time(timeout)
                ? plain(fds, count, timeout, mask)
-               : await(clock, sca_microseconds(timeout), look_by_poll, &query);
+               : sca_await(clock, sca_microseconds(timeout), mask, look_by_poll, &query);
 }
 
 int ppoll(struct pollfd *fds, nfds_t count, const struct timespec *timeout, const sigset_t *mask) {
@@ -70,8 +92,14 @@ int poll(struct pollfd *fds, nfds_t count, int ms) {
 
 /* The names that _FORTIFY_SOURCE calls; their last argument is only a size to check. */
 int __poll_chk(struct pollfd *fds, nfds_t count, int ms) __attribute__((alias("poll")));
+
+#if __SIZEOF_LONG__ == 4
+#define __ppoll_chk __ppoll64_chk
+#endif
 int __ppoll_chk(struct pollfd *fds, nfds_t count, const struct timespec *timeout,
-                const sigset_t *mask) __attribute__((alias("ppoll")));
+                const sigset_t *mask) {
+    return timed_poll(fds, count, timeout, mask);
+}
 
 struct epoll_query {
     int fd;
@@ -90,7 +118,7 @@ int epoll_pwait(int fd, struct epoll_event *events, int capacity, int ms, const 
     struct sca_clock *clock = sca_clock_to_wait();
     struct epoll_query query = {fd, events, capacity};
     return clock == NULL ? plain(fd, events, capacity, ms, mask)
-                         : await(clock, from_ms(ms), look_by_epoll, &query);
+                         : sca_await(clock, from_ms(ms), mask, look_by_epoll, &query);
 }
 
 int epoll_wait(int fd, struct epoll_event *events, int capacity, int ms) {
@@ -102,82 +130,33 @@ int epoll_pwait2(int fd, struct epoll_event *events, int capacity, const struct 
     struct sca_clock *clock = sca_clock_to_wait();
     struct epoll_query query = {fd, events, capacity};
     if (clock != NULL) {
-        return await(clock, sca_microseconds(timeout), look_by_epoll, &query);
+        return sca_await(clock, sca_microseconds(timeout), mask, look_by_epoll, &query);
     }
     /* QEMU lacks the system call. */
     int64_t ms = timeout == NULL ? -1 : sca_microseconds(timeout) / SCA_MS + 1;
     return epoll_pwait(fd, events, capacity, ms < INT32_MAX ? (int)ms : INT32_MAX, mask);
 }
 
-struct select_query {
-    int limit;
-    fd_set *sets[3];
-    fd_set wanted[3];
-};
-
-static size_t set_bytes(int limit) {
-    return (size_t)(limit + NFDBITS - 1) / NFDBITS * sizeof(fd_mask);
-}
-
-static int look_by_select(void *what) {
-    PLAIN(pselect);
-    const struct select_query *query = what;
-    for (int i = 0; i < 3; i++) {
-        if (query->sets[i] != NULL) {
-            memcpy(query->sets[i], &query->wanted[i], set_bytes(query->limit));
-        }
-    }
-    return plain(query->limit, query->sets[0], query->sets[1], query->sets[2], &no_time, NULL);
-}
-
-static int timed_select(int limit, fd_set *in, fd_set *out, fd_set *urgent,
-                        const struct timespec *timeout, const sigset_t *mask) {
-    PLAIN(pselect);
-    struct sca_clock *clock = sca_clock_to_wait();
-    if (clock == NULL || !is_valid(timeout) || limit < 0) {
-        return plain(limit, in, out, urgent, timeout, mask);
-    }
-    struct select_query query = {.limit = limit < FD_SETSIZE ? limit : FD_SETSIZE,
-                                 .sets = {in, out, urgent}};
-    for (int i = 0; i < 3; i++) {
-        if (query.sets[i] != NULL) {
-            memcpy(&query.wanted[i], query.sets[i], set_bytes(query.limit));
-        }
-    }
-    return await(clock, sca_microseconds(timeout), look_by_select, &query);
-}
-
-int pselect(int limit, fd_set *restrict in, fd_set *restrict out, fd_set *restrict urgent,
-            const struct timespec *restrict timeout, const sigset_t *restrict mask) {
-    return timed_select(limit, in, out, urgent, timeout, mask);
-}
-
-int select(int limit, fd_set *restrict in, fd_set *restrict out, fd_set *restrict urgent,
-           struct timeval *restrict timeout) {
-    if (timeout == NULL) {
-        return timed_select(limit, in, out, urgent, NULL, NULL);
-    }
-    struct timespec time = {timeout->tv_sec + timeout->tv_usec / SCA_SECOND,
-                            timeout->tv_usec % SCA_SECOND * 1000};
-    int ready = timed_select(limit, in, out, urgent, &time, NULL);
-    if (ready == 0) {
-        *timeout = (struct timeval){0};
-    }
-    return ready;
-}
-
 static int timed_sleep(clockid_t id, int flags, const struct timespec *time,
                        struct timespec *left) {
     PLAIN(clock_nanosleep);
     struct sca_clock *clock = sca_clock_to_wait();
-    if (clock == NULL || time == NULL || !is_valid(time)) {
+    if (clock == NULL || time == NULL || !sca_is_valid_time(time)) {
         return plain(id, flags, time, left);
     }
     int64_t span = sca_microseconds(time);
     if ((flags & TIMER_ABSTIME) && span != SCA_FOR_EVER) {
         span -= clock->now + sca_clock_offset(clock, id);
     }
-    return await(clock, span > 0 ? span : 0, look_by_poll, &(struct poll_query){0});
+    int64_t start = clock->now;
+    if (sca_await(clock, span > 0 ? span : 0, NULL, look_by_poll, &(struct poll_query){0}) == 0) {
+        return 0;
+    }
+    if (left != NULL && !(flags & TIMER_ABSTIME)) {
+        int64_t rest = sca_time_left(clock, start, span);
+        *left = (struct timespec){rest / SCA_SECOND, rest % SCA_SECOND * 1000};
+    }
+    return EINTR;
 }
 
 int clock_nanosleep(clockid_t id, int flags, const struct timespec *time, struct timespec *left) {

@@ -1,11 +1,10 @@
 package dev.switchcheck.cli;
 
-import dev.switchcheck.arch.Architectures;
-import dev.switchcheck.bench.Rounds;
-import dev.switchcheck.report.Benchmark;
-import dev.switchcheck.run.Matrix;
-import dev.switchcheck.run.Runners;
-import dev.switchcheck.run.Workshop;
+import dev.switchcheck.bench.BenchRounds;
+import dev.switchcheck.campaign.Environment;
+import dev.switchcheck.campaign.Matrix;
+import dev.switchcheck.campaign.Runners;
+import dev.switchcheck.results.Benchmark;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -43,25 +42,24 @@ final class BenchCommand implements Callable<Integer> {
     Reports reports = new Reports(out);
     reports.folder().clearBenchmark();
     Usage.within("--rounds", rounds, 1, MOST_ROUNDS);
-    Workshop workshop = Workshop.open();
-    Matrix matrix = nativeUnlessTold(cells.matrix(workshop.subjects()));
+    Environment environment = Environment.open();
+    Matrix matrix = nativeUnlessTold(cells.matrix(environment.subjects()));
     Benchmark benchmark;
-    try (Runners runners = workshop.runners(cells.runner(), spec.commandLine().getErr()::println)) {
+    try (Runners runners =
+        environment.runners(cells.runner(), spec.commandLine().getErr()::println)) {
+      runners.expect(matrix.cells(), false);
       reports.folder().create();
-      benchmark = new Rounds(runners, rounds).run(matrix.cells());
+      benchmark = new BenchRounds(runners, rounds).run(matrix.cells());
     }
     reports.publish(benchmark, spec.commandLine().getOut());
     return benchmark.exitStatus();
   }
 
   private static Matrix nativeUnlessTold(Matrix asked) {
-    return asked.archs().isEmpty()
-        ? new Matrix(
-            asked.subjects(),
-            List.of(Architectures.named(System.getProperty("os.arch"))),
-            asked.compilers(),
-            asked.opts(),
-            asked.emulate())
-        : asked;
+    if (!asked.archs().isEmpty()) {
+      return asked;
+    }
+    List<String> own = List.of(System.getProperty("os.arch"));
+    return new Matrix(asked.subjects(), own, asked.compilers(), asked.opts(), asked.emulate());
   }
 }

@@ -1,13 +1,18 @@
 package dev.switchcheck.cli;
 
-import dev.switchcheck.arch.Architectures;
-import dev.switchcheck.build.Compiler;
-import dev.switchcheck.build.Optimisation;
-import dev.switchcheck.run.Matrix;
-import dev.switchcheck.run.RunnerChoice;
+import dev.switchcheck.campaign.Matrix;
+import dev.switchcheck.campaign.RunnerChoice;
+import dev.switchcheck.problem.Names;
 import dev.switchcheck.subject.Subjects;
+import dev.switchcheck.target.Architecture;
+import dev.switchcheck.target.Architectures;
+import dev.switchcheck.target.Compiler;
+import dev.switchcheck.target.Optimisation;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -23,8 +28,9 @@ final class CellOptions {
       names = "--arch",
       split = ",",
       paramLabel = "ARCH",
+      completionCandidates = ArchNames.class,
       description =
-          "x86_64, aarch64, riscv64 or all. Default: the manifest's, else x86_64,aarch64;"
+          "${COMPLETION-CANDIDATES}. Default: the manifest's, else x86_64,aarch64;"
               + " for bench, this machine's.")
   private List<String> archs = new ArrayList<>();
 
@@ -40,9 +46,15 @@ final class CellOptions {
       names = "--opt",
       split = ",",
       paramLabel = "LEVEL",
-      defaultValue = "O2",
-      description = "O0, O2 or O3-lto. Default: O2.")
+      description =
+          "O0, O2, Os, O2-lto, O3-lto or O2-distro. Default: O2; check then also tries O3-lto, O0 and O2-distro.")
   private List<String> opts = new ArrayList<>();
+
+  @Option(
+      names = "--sanitize",
+      paramLabel = "address",
+      description = "Build and run under AddressSanitizer.")
+  private @Nullable String sanitizer;
 
   @Option(
       names = "--runner",
@@ -59,13 +71,32 @@ final class CellOptions {
         subjects.isEmpty()
             ? List.of(known.standard())
             : subjects.stream().map(known::find).toList(),
-        Architectures.allNamed(archs),
+        archs,
         compilers.stream().map(Compiler::named).toList(),
-        opts.stream().map(Optimisation::named).toList(),
+        builds(),
         emulate);
   }
 
   RunnerChoice runner() {
     return RunnerChoice.named(runner);
+  }
+
+  private List<Optimisation> builds() {
+    List<Optimisation> builds = opts.stream().map(Optimisation::named).toList();
+    if (sanitizer == null) {
+      return builds;
+    }
+    Names.choose("sanitizer", sanitizer, List.of("address"));
+    return (builds.isEmpty() ? List.of(Optimisation.O2) : builds)
+        .stream().map(Optimisation::withSanitizer).toList();
+  }
+
+  /** The values of --arch, for its help. */
+  static final class ArchNames implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return Stream.concat(Architectures.ALL.stream().map(Architecture::name), Stream.of("all"))
+          .iterator();
+    }
   }
 }

@@ -1,24 +1,29 @@
 package dev.switchcheck.cli;
 
+import dev.switchcheck.campaign.Checker;
+import dev.switchcheck.campaign.Environment;
+import dev.switchcheck.campaign.Job;
+import dev.switchcheck.campaign.Matrix;
+import dev.switchcheck.campaign.ReplayWriter;
+import dev.switchcheck.campaign.RunnerChoice;
+import dev.switchcheck.campaign.Runners;
+import dev.switchcheck.campaign.Sharding;
+import dev.switchcheck.campaign.Soak;
+import dev.switchcheck.campaign.StatusPolicy;
 import dev.switchcheck.catalog.Catalog;
-import dev.switchcheck.check.Effort;
-import dev.switchcheck.generator.JqwikGenerators;
-import dev.switchcheck.report.Results;
-import dev.switchcheck.run.Checker;
-import dev.switchcheck.run.Job;
-import dev.switchcheck.run.Matrix;
-import dev.switchcheck.run.Replays;
-import dev.switchcheck.run.RunnerChoice;
-import dev.switchcheck.run.Runners;
-import dev.switchcheck.run.Sharding;
-import dev.switchcheck.run.Soak;
-import dev.switchcheck.run.Workshop;
+import dev.switchcheck.check.SearchBudget;
+import dev.switchcheck.generator.JqwikGenerator;
+import dev.switchcheck.results.Result;
+import dev.switchcheck.results.Results;
+import dev.switchcheck.results.Timings;
+import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -26,7 +31,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** The main job. */
+/** Runs the checks and writes the reports. */
 @Command(
     name = "check",
     description = "Build the subjects and run the checks on them.",
@@ -52,13 +57,13 @@ final class CheckCommand implements Callable<Integer> {
       names = "--tries",
       paramLabel = "N",
       description = "Random schedules for each check. Default: ${DEFAULT-VALUE}.")
-  private int tries = Effort.USUAL_TRIES;
+  private int tries = SearchBudget.USUAL_TRIES;
 
   @Option(
       names = "--length",
       paramLabel = "N",
       description = "Steps in the longest ordinary schedule. Default: ${DEFAULT-VALUE}.")
-  private int length = Effort.USUAL_LENGTH;
+  private int length = SearchBudget.USUAL_LENGTH;
 
   @Option(
       names = "--for",
@@ -85,41 +90,56 @@ final class CheckCommand implements Callable<Integer> {
   public Integer call() {
     Reports reports = new Reports(out);
     reports.folder().clear();
-    Effort effort =
-        new Effort(
+    SearchBudget budget =
+        new SearchBudget(
             seed != null ? seed : new SecureRandom().nextInt(Integer.MAX_VALUE),
             Usage.within("--tries", tries, 1, MOST_TRIES),
             Usage.within("--length", length, 1, LONGEST));
     Soak soak = duration == null ? Soak.ONCE : Soak.parse(duration);
     Optional<Sharding> sharding = Optional.ofNullable(shard).map(Sharding::parse);
-    Workshop workshop = Workshop.open();
-    Matrix matrix = cells.matrix(workshop.subjects());
+    Environment environment = Environment.open();
+    Matrix matrix = cells.matrix(environment.subjects());
     List<Job> allJobs = matrix.jobs(Catalog.matching(checks));
     List<Job> jobs = sharding.map(part -> part.share(allJobs)).orElse(allJobs);
     RunnerChoice runner = cells.runner();
     Results.Shard part =
-        sharding.map(each -> each.describe(allJobs, runner, effort, strict)).orElse(null);
+        sharding.map(each -> each.describe(allJobs, runner, budget, strict)).orElse(null);
     reports.folder().create();
-    Results results;
-    try (Progress progress = Progress.on(spec.commandLine().getErr(), jobs.size());
-        Runners runners = workshop.runners(runner, progress::news)) {
-      Checker checker =
-          new Checker(
-              runners,
-              new JqwikGenerators(),
-              new Replays(out, workshop.subjects(), matrix.cells()),
-              strict);
-      results =
-          soak.run(
-              effort,
-              round ->
-                  new Results(
-                      Results.FORMAT,
-                      String.valueOf(round.seed()),
-                      part,
-                      checker.checkAll(jobs, round, progress::done)));
+    Function<List<Result>, Results> finish =
+        sum ->
+            new Results(
+                Results.FORMAT,
+                String.valueOf(budget.seed()),
+                part,
+                StatusPolicy.auditKnownFailures(jobs, sum));
+    Timings timings = new Timings();
+    PrintWriter terminal = spec.commandLine().getOut();
+
+    try (RunPublisher publisher =
+        new RunPublisher(
+            spec.commandLine().getErr(),
+            sum -> reports.publish(finish.apply(sum), timings, terminal))) {
+      List<Result> sum;
+      try (Progress progress = new Progress(spec.commandLine().getErr(), jobs.size());
+          Runners runners = environment.runners(runner, progress::notice)) {
+        runners.expect(matrix.cells(), jobs.stream().anyMatch(job -> job.check().needsCxx()));
+        ReplayWriter writer = new ReplayWriter(out, environment.subjects(), matrix.cells());
+        Checker checker = new Checker(runners, new JqwikGenerator(), writer, strict);
+        sum =
+            soak.run(
+                budget,
+                round ->
+                    checker.checkAll(
+                        jobs,
+                        round,
+                        (result, time) -> {
+                          timings.add(result, time);
+                          progress.done(result);
+                        }),
+                publisher::keep);
+      }
+      publisher.publishOnce();
+      return finish.apply(sum).exitStatus();
     }
-    reports.publish(results, spec.commandLine().getOut());
-    return results.exitStatus();
   }
 }

@@ -3,9 +3,9 @@ package dev.switchcheck.cli;
 import dev.switchcheck.build.Cell;
 import dev.switchcheck.build.Installation;
 import dev.switchcheck.build.Requirement;
-import dev.switchcheck.report.Status;
-import dev.switchcheck.run.Runners;
-import dev.switchcheck.run.Workshop;
+import dev.switchcheck.campaign.Environment;
+import dev.switchcheck.campaign.Runners;
+import dev.switchcheck.results.Status;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Optional;
@@ -31,40 +31,24 @@ final class DoctorCommand implements Callable<Integer> {
       description = "Print only the Debian packages to install, one a line.")
   private boolean packagesOnly;
 
-  /** Lets the launcher pass on the arguments of `check` as they are. */
-  @Option(
-      names = {"--checks", "--seed", "--tries", "--length", "--for", "--shard", "--out"},
-      hidden = true)
-  @SuppressWarnings("unused")
-  private String ignoredValue = "";
-
-  @Option(names = "--strict", hidden = true)
-  @SuppressWarnings("unused")
-  private boolean ignoredFlag;
-
   @Override
   public Integer call() {
     PrintWriter out = spec.commandLine().getOut();
-    Workshop workshop = Workshop.open();
-    List<Cell> all = cells.matrix(workshop.subjects()).cells();
-    try (Runners runners = workshop.runners(cells.runner(), line -> {})) {
+    Environment environment = Environment.open();
+    List<Cell> all = cells.matrix(environment.subjects()).cells();
+    try (Runners runners = environment.runners(cells.runner(), line -> {})) {
       List<Requirement> missing =
           all.stream()
               .filter(cell -> !runners.usesContainer(cell))
               .flatMap(cell -> runners.local().missing(cell, true).stream())
               .toList();
       List<String> packages =
-          missing.stream()
-              .filter(each -> !each.isForeign())
-              .map(Requirement::debianPackage)
-              .filter(name -> !name.isEmpty())
-              .distinct()
-              .toList();
+          Requirement.packages(missing.stream().filter(each -> !each.isForeign()).toList());
       if (packagesOnly) {
         packages.forEach(out::println);
         return 0;
       }
-      all.forEach(cell -> out.println(describe(cell, runners)));
+      all.forEach(cell -> out.println(cell + ": " + describe(cell, runners)));
       Optional<String> engineProblem = runners.engineProblem();
       out.println(
           "containers: "
@@ -74,26 +58,21 @@ final class DoctorCommand implements Callable<Integer> {
         out.println(
             "To install what is missing: sudo apt-get install " + String.join(" ", packages));
       }
-      boolean stranded = engineProblem.isPresent() && all.stream().anyMatch(runners::usesContainer);
-      return missing.isEmpty() && !stranded ? 0 : Status.ERROR.exitStatus();
+      boolean lacksEngine =
+          engineProblem.isPresent() && all.stream().anyMatch(runners::usesContainer);
+      return missing.isEmpty() && !lacksEngine ? 0 : Status.ERROR.exitStatus();
     }
   }
 
   private static String describe(Cell cell, Runners runners) {
     List<Requirement> missing = runners.local().missing(cell, true);
-    if (missing.isEmpty()) {
-      Installation tools = runners.local().installation(cell);
-      String emulator = tools.emulator().isEmpty() ? "runs natively" : tools.emulator();
-      return cell
-          + ": "
-          + (runners.usesContainer(cell) ? "in a container; here: " : "")
-          + tools.compilerVersion()
-          + ", "
-          + emulator;
+    boolean container = runners.usesContainer(cell);
+    if (!missing.isEmpty()) {
+      return (container ? "in a container, because here" : "cannot run")
+          + missing.stream().map(each -> "\n  " + each.complaint()).collect(Collectors.joining());
     }
-    return cell
-        + ": "
-        + (runners.usesContainer(cell) ? "in a container, because here" : "cannot run")
-        + missing.stream().map(each -> "\n  " + each.complaint()).collect(Collectors.joining());
+    Installation tools = runners.local().installation(cell);
+    String emulator = tools.emulator().isEmpty() ? "runs natively" : tools.emulator();
+    return (container ? "in a container; here: " : "") + tools.compilerVersion() + ", " + emulator;
   }
 }

@@ -3,13 +3,13 @@ package dev.switchcheck.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.switchcheck.arch.Architecture;
-import dev.switchcheck.arch.Architectures;
+import dev.switchcheck.host.Shell;
 import dev.switchcheck.problem.Names;
 import dev.switchcheck.problem.Problem;
 import dev.switchcheck.problem.TextFiles;
-import dev.switchcheck.runner.Shell;
 import dev.switchcheck.subject.Manifest;
+import dev.switchcheck.target.Architecture;
+import dev.switchcheck.target.Architectures;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -18,7 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.text.StringSubstitutor;
@@ -35,7 +35,7 @@ import picocli.CommandLine.Spec;
     description = "Write a commented manifest and an adapter to fill in.",
     sortOptions = false)
 final class InitCommand implements Runnable {
-  private static final String URL_VARIABLE = "${{ vars.SWITCHCHECK_URL }}";
+  private static final String NO_URL = "PUT THE GIT URL OF SWITCHCHECK HERE";
 
   @Spec private CommandSpec spec;
 
@@ -46,7 +46,7 @@ final class InitCommand implements Runnable {
       names = "--adapter",
       paramLabel = "KIND",
       description =
-          "coroutine, if the library owns the stacks (the default), or context, for a bare make/switch pair.")
+          "coroutine, if the library owns the stacks (the default); context, for a bare make/switch pair; or runtime, for a scheduler.")
   private String adapter = "coroutine";
 
   @Option(
@@ -66,37 +66,33 @@ final class InitCommand implements Runnable {
       names = "--url",
       paramLabel = "URL",
       description =
-          "Where the workflow clones switchcheck from. Default: the repository variable SWITCHCHECK_URL.")
-  private String url = URL_VARIABLE;
+          "Where the workflow clones switchcheck from. Default: where this copy came from.")
+  private String url = BuildOrigin.read().url();
 
   @Override
   public void run() {
-    String kind = Names.choose("adapter", adapter, List.of("coroutine", "context"));
+    String kind = Names.choose("adapter", adapter, List.of("coroutine", "context", "runtime"));
     Path subject = folder.toAbsolutePath().normalize();
-    Path repository =
+    Path here = Path.of("").toAbsolutePath();
+    Optional<Path> git =
         Stream.iterate(subject, Objects::nonNull, Path::getParent)
             .filter(each -> Files.exists(each.resolve(".git")))
-            .findFirst()
-            .orElse(
-                subject.startsWith(Path.of("").toAbsolutePath())
-                    ? Path.of("").toAbsolutePath()
-                    : subject);
+            .findFirst();
+    Path repository = git.orElse(subject.startsWith(here) ? here : subject);
+    String usualName = Objects.toString(git.orElse(subject).getFileName(), "mylib");
     Map<String, String> values =
         Map.of(
             "NAME",
-                quoted(
-                    name != null
-                        ? name
-                        : Objects.toString(
-                            (Files.exists(repository.resolve(".git")) ? repository : subject)
-                                .getFileName(),
-                            "mylib")),
+            quoted(Objects.requireNonNullElse(name, usualName)),
             "ARCHS",
-                Architectures.ALL.stream()
-                    .map(Architecture::name)
-                    .collect(Collectors.joining(", ")),
-            "URL", quoted(url),
-            "SUBJECT", quoted("./" + repository.relativize(subject)));
+            String.join(", ", Architectures.ALL.stream().map(Architecture::name).toList()),
+            "URL",
+            quoted(url.isEmpty() ? NO_URL : url),
+            "REF",
+            quoted(BuildOrigin.read().ref()),
+            "SUBJECT",
+            quoted("./" + repository.relativize(subject)));
+
     Path manifest = subject.resolve(Manifest.FILE_NAME);
     boolean fresh = !workflow || !Files.exists(manifest);
     Map<Path, String> templates = new LinkedHashMap<>();
@@ -112,11 +108,10 @@ final class InitCommand implements Runnable {
     if (fresh) {
       out.println(
           "Fill in the adapter, list your sources in the manifest, then run: switchcheck check "
-              + Shell.quote(folder));
+              + Shell.path(folder));
     }
-    if (workflow && url.equals(URL_VARIABLE)) {
-      out.println(
-          "On GitHub, set the repository variable SWITCHCHECK_URL to the URL that you cloned switchcheck from.");
+    if (workflow && url.isEmpty()) {
+      out.println("This copy does not know its git URL. Write it into the workflow, as URL.");
     }
   }
 
@@ -127,13 +122,12 @@ final class InitCommand implements Runnable {
       }
     }
     StringSubstitutor filler =
-        new StringSubstitutor(values, "@", "@").setDisableSubstitutionInValues(true);
+        new StringSubstitutor(values, "@{", "}").setDisableSubstitutionInValues(true);
+    PrintWriter out = spec.commandLine().getOut();
     templates.forEach(
         (file, template) -> {
           TextFiles.write(file, filler.replace(resource(template)));
-          spec.commandLine()
-              .getOut()
-              .println("wrote " + Path.of("").toAbsolutePath().relativize(file));
+          out.println("wrote " + Path.of("").toAbsolutePath().relativize(file));
         });
   }
 

@@ -1,11 +1,11 @@
 package dev.switchcheck.cli;
 
-import dev.switchcheck.arch.Architecture;
-import dev.switchcheck.arch.Architectures;
+import dev.switchcheck.campaign.Environment;
 import dev.switchcheck.catalog.Catalog;
 import dev.switchcheck.check.Check;
 import dev.switchcheck.check.Level;
-import dev.switchcheck.run.Workshop;
+import dev.switchcheck.target.Architecture;
+import dev.switchcheck.target.Architectures;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -39,7 +39,7 @@ final class ListCommand implements Runnable {
         "\nArchitectures: "
             + Architectures.ALL.stream().map(Architecture::name).collect(Collectors.joining(", ")));
     out.println(
-        "Bundled subjects: " + String.join(", ", Workshop.open().subjects().bundledNames()));
+        "Bundled subjects: " + String.join(", ", Environment.open().subjects().bundledNames()));
   }
 
   private static String level(Check check) {

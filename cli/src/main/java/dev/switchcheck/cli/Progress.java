@@ -1,30 +1,24 @@
 package dev.switchcheck.cli;
 
-import dev.switchcheck.report.Result;
-import dev.switchcheck.report.Status;
+import dev.switchcheck.results.Result;
+import dev.switchcheck.results.Status;
 import java.io.PrintWriter;
 
-/** One line that is redrawn as checks finish. Off a terminal, only news is printed. */
+/** One line that is redrawn as checks finish. Off a terminal, only notices are printed. */
 final class Progress implements AutoCloseable {
   private static final String CLEAR_LINE = "\r\033[K";
   private static final int WIDTH = 78;
 
   private final PrintWriter err;
-  private final boolean live;
+  private final boolean live = Terminal.isInteractive();
   private final int total;
   private int finished;
   private int broken;
 
-  private Progress(PrintWriter err, boolean live, int total) {
+  Progress(PrintWriter err, int total) {
     this.err = err;
-    this.live = live;
     this.total = total;
-  }
-
-  static Progress on(PrintWriter err, int total) {
-    Progress progress = new Progress(err, Terminal.isInteractive(), total);
-    progress.draw("building");
-    return progress;
+    draw("building");
   }
 
   synchronized void done(Result result) {
@@ -33,7 +27,7 @@ final class Progress implements AutoCloseable {
     draw(result.check() + " on " + result.arch());
   }
 
-  synchronized void news(String line) {
+  synchronized void notice(String line) {
     err.println((live ? CLEAR_LINE : "") + line);
   }
 

@@ -1,26 +1,25 @@
 package dev.switchcheck.cli;
 
 import dev.switchcheck.build.Cell;
+import dev.switchcheck.campaign.Checker;
+import dev.switchcheck.campaign.Environment;
+import dev.switchcheck.campaign.Job;
+import dev.switchcheck.campaign.ReplayWriter;
+import dev.switchcheck.campaign.RunnerChoice;
+import dev.switchcheck.campaign.Runners;
 import dev.switchcheck.catalog.Catalog;
 import dev.switchcheck.check.Check;
 import dev.switchcheck.check.ReplayFile;
-import dev.switchcheck.generator.JqwikGenerators;
+import dev.switchcheck.generator.JqwikGenerator;
+import dev.switchcheck.host.Shell;
 import dev.switchcheck.problem.Names;
 import dev.switchcheck.problem.Problem;
-import dev.switchcheck.report.Result;
-import dev.switchcheck.report.Status;
 import dev.switchcheck.report.TerminalReport;
 import dev.switchcheck.reproduce.Debugger;
 import dev.switchcheck.reproduce.Emitter;
-import dev.switchcheck.reproduce.Scene;
-import dev.switchcheck.run.Checker;
-import dev.switchcheck.run.Job;
-import dev.switchcheck.run.Replays;
-import dev.switchcheck.run.RunnerChoice;
-import dev.switchcheck.run.Runners;
-import dev.switchcheck.run.Workshop;
-import dev.switchcheck.schedule.Abilities;
-import dev.switchcheck.schedule.Schedule;
+import dev.switchcheck.reproduce.Reproduction;
+import dev.switchcheck.results.Result;
+import dev.switchcheck.results.Status;
 import dev.switchcheck.subject.Manifest;
 import dev.switchcheck.subject.Subjects;
 import java.io.PrintWriter;
@@ -28,11 +27,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Stack;
 import java.util.concurrent.Callable;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.IParameterPreprocessor;
+import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -70,7 +72,7 @@ final class ReplayCommand implements Callable<Integer> {
   @Option(
       names = "--emit-c",
       arity = "0..1",
-      fallbackValue = "fault.c",
+      preprocessor = OnlyCFile.class,
       paramLabel = "FILE.c",
       description = "Write a C program that shows the fault without the harness. Default: fault.c.")
   private @Nullable Path program;
@@ -80,62 +82,62 @@ final class ReplayCommand implements Callable<Integer> {
     PrintWriter out = spec.commandLine().getOut();
     ReplayFile file = ReplayFile.read(path, Catalog.IDS);
     Check check = Catalog.named(file.check());
-    // Read now, so that a typo does not wait for a build.
-    Optional<Schedule> schedule =
-        check.procedure().trialsOn(file.arch()).map(any -> file.schedule(Abilities.ALL));
+
     if (program != null && !program.toString().endsWith(".c")) {
       throw new Problem("--emit-c takes the name of a C file, such as fault.c, not " + program);
     }
-    Workshop workshop = Workshop.open();
-    Cell cell =
-        new Cell(
-            subjectOf(file, workshop.subjects()),
-            file.arch(),
-            file.compiler(),
-            file.opt(),
-            file.emulate());
-    try (Runners runners = workshop.runners(runnerChoice(), spec.commandLine().getErr()::println)) {
+    Environment environment = Environment.open();
+    Manifest manifest = subjectOf(file, environment.subjects());
+    Cell cell = new Cell(manifest, file.arch(), file.compiler(), file.opt(), file.emulate());
+    Job job = new Job(cell, check);
+    // Read now, so that a typo does not wait for a build.
+    job.cases(file).parse(file);
+    try (Runners runners =
+        environment.runners(runnerChoice(), spec.commandLine().getErr()::println)) {
       Optional<Debugger> debugger =
           gdb ? Optional.of(Debugger.find(cell, runners.local())) : Optional.empty();
-      Checker checker =
-          new Checker(
-              runners,
-              new JqwikGenerators(),
-              new Replays(Path.of(""), workshop.subjects(), List.of(cell)),
-              true);
-      Result result = checker.replay(new Job(cell, check), file, trace ? out::println : line -> {});
+      runners.expect(List.of(cell), check.needsCxx());
+      ReplayWriter writer = new ReplayWriter(Path.of(""), environment.subjects(), List.of(cell));
+      Checker checker = new Checker(runners, new JqwikGenerator(), writer, true);
+      Result result = checker.replay(job, file, trace ? out::println : line -> {});
       if (!result.status().ran()) {
         throw new Problem(result.message());
       }
+      boolean passes = result.status() == Status.PASS;
       out.print(
-          result.status() == Status.PASS
-              ? "The saved failure no longer happens: "
-                  + file.check()
-                  + " holds for "
-                  + cell
-                  + ".\n"
+          passes
+              ? "The saved failure no longer happens: %s holds for %s.\n"
+                  .formatted(check.id(), cell)
               : new TerminalReport(Path.of("")).explain(result));
-      if (result.status() == Status.PASS
-          && schedule.filter(saved -> saved.conditions().lanes() > 1).isPresent()) {
-        out.println("It was a race between threads, though, which need not show on every run.");
+      if (passes && check.procedure().isIntermittent()) {
+        out.println("A race between threads need not show on every run, though.");
       }
       out.flush();
-      Supplier<Scene> scene = () -> Scene.of(check, file, cell, runners.builderFor(cell));
-      if (program != null && result.status() == Status.PASS) {
+
+      if (program != null && passes) {
         out.println("With no fault to show, " + program + " was not written.");
       } else if (program != null) {
         String shown =
-            new Emitter(workshop.cache())
-                .emit(
-                    scene.get(),
-                    result.message() + "\n" + check.rule().apply(cell.arch()),
-                    program);
+            new Emitter(environment.cache())
+                .emit(check, file, checker.context(job), result.message(), program);
         out.printf(
-            "%nWrote %s. Built and run as its first comment says, it prints:%n%s",
-            program, shown.indent(2));
+            "%nWrote %s. Run as  sh %s  it builds itself and prints:%n%s",
+            program, Shell.path(program), shown.indent(2));
       }
-      debugger.ifPresent(found -> found.open(scene.get()));
+      debugger.ifPresent(found -> found.open(Reproduction.of(check, file, checker.context(job))));
       return result.status().exitStatus();
+    }
+  }
+
+  /** Keeps --emit-c from taking the replay file, or the subject, for its own value. */
+  static final class OnlyCFile implements IParameterPreprocessor {
+    @Override
+    public boolean preprocess(
+        Stack<String> rest, CommandSpec command, ArgSpec option, Map<String, Object> info) {
+      if (!"=".equals(info.get("separator")) && (rest.isEmpty() || !rest.peek().endsWith(".c"))) {
+        rest.push("fault.c");
+      }
+      return false;
     }
   }
 

@@ -2,7 +2,8 @@ package dev.switchcheck.cli;
 
 import dev.switchcheck.catalog.Catalog;
 import dev.switchcheck.report.Checklist;
-import dev.switchcheck.report.Merger;
+import dev.switchcheck.report.Text;
+import dev.switchcheck.results.ResultMerger;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -43,12 +44,15 @@ final class ReportCommand implements Callable<Integer> {
   public Integer call() {
     PrintWriter terminal = spec.commandLine().getOut();
     Reports reports = new Reports(Objects.requireNonNullElse(out, Path.of("")));
-    Merger merger =
-        new Merger(Catalog.IDS, Optional.ofNullable(out), spec.commandLine().getErr()::println);
+    ResultMerger merger =
+        new ResultMerger(
+            Catalog.IDS,
+            Optional.ofNullable(out),
+            line -> spec.commandLine().getErr().println(Text.oneLine(line)));
     if (out != null && !merger.writesInto(folders)) {
       reports.folder().clear();
     }
-    Merger.Merged merged = merger.merge(folders);
+    ResultMerger.Merged merged = merger.merge(folders);
 
     reports.show(merged.results(), terminal);
     if (out != null) {

@@ -1,12 +1,14 @@
 package dev.switchcheck.cli;
 
 import dev.switchcheck.catalog.Catalog;
-import dev.switchcheck.report.Benchmark;
-import dev.switchcheck.report.Digest;
+import dev.switchcheck.report.BenchmarkTable;
 import dev.switchcheck.report.ReportFolder;
-import dev.switchcheck.report.Results;
+import dev.switchcheck.report.ReportOutline;
 import dev.switchcheck.report.TerminalReport;
 import dev.switchcheck.report.Text;
+import dev.switchcheck.results.Benchmark;
+import dev.switchcheck.results.Results;
+import dev.switchcheck.results.Timings;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 
@@ -14,18 +16,29 @@ import java.nio.file.Path;
 record Reports(Path out) {
   static final Path USUAL_FOLDER = Path.of("switchcheck-out");
 
+  /** For a command line that picocli refused, perhaps before it came to --out. */
+  static Reports namedIn(String... args) {
+    Path out = USUAL_FOLDER;
+    for (int i = 1; i < args.length; i++) {
+      if (args[i - 1].equals("--out") || args[i].startsWith("--out=")) {
+        out = Path.of(args[i].replaceFirst("^--out=", ""));
+      }
+    }
+    return new Reports(out);
+  }
+
   ReportFolder folder() {
     return new ReportFolder(out, Catalog.IDS);
   }
 
-  void publish(Results results, PrintWriter terminal) {
+  void publish(Results results, Timings timings, PrintWriter terminal) {
     show(results, terminal);
-    folder().write(results);
+    folder().write(results, timings);
     tellWhere(terminal);
   }
 
   void publish(Benchmark benchmark, PrintWriter terminal) {
-    terminal.print(benchmark.table());
+    terminal.print(new BenchmarkTable(benchmark).render());
     terminal.flush();
     folder().write(benchmark);
     tellWhere(terminal);
@@ -33,7 +46,8 @@ record Reports(Path out) {
 
   void show(Results results, PrintWriter terminal) {
     terminal.print(
-        new TerminalReport(out, Terminal.wantsColour()).render(new Digest(results, Catalog.IDS)));
+        new TerminalReport(out, Terminal.wantsColour())
+            .render(new ReportOutline(results, Catalog.IDS)));
     terminal.flush();
   }
 

@@ -1,23 +1,23 @@
 package dev.switchcheck.cli;
 
-import dev.switchcheck.arch.Architecture;
-import dev.switchcheck.arch.Architectures;
 import dev.switchcheck.build.Cell;
-import dev.switchcheck.build.Compiler;
-import dev.switchcheck.build.Optimisation;
+import dev.switchcheck.campaign.Checker;
+import dev.switchcheck.campaign.Environment;
+import dev.switchcheck.campaign.Job;
+import dev.switchcheck.campaign.ReplayWriter;
+import dev.switchcheck.campaign.RunnerChoice;
+import dev.switchcheck.campaign.Runners;
 import dev.switchcheck.catalog.Catalog;
 import dev.switchcheck.check.Check;
-import dev.switchcheck.check.Effort;
-import dev.switchcheck.generator.JqwikGenerators;
+import dev.switchcheck.check.SearchBudget;
+import dev.switchcheck.generator.JqwikGenerator;
 import dev.switchcheck.problem.TextFiles;
-import dev.switchcheck.report.Result;
-import dev.switchcheck.run.Checker;
-import dev.switchcheck.run.Job;
-import dev.switchcheck.run.Replays;
-import dev.switchcheck.run.RunnerChoice;
-import dev.switchcheck.run.Runners;
-import dev.switchcheck.run.Workshop;
+import dev.switchcheck.results.Result;
 import dev.switchcheck.subject.Manifest;
+import dev.switchcheck.target.Architecture;
+import dev.switchcheck.target.Architectures;
+import dev.switchcheck.target.Compiler;
+import dev.switchcheck.target.Optimisation;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -39,14 +39,18 @@ final class FaultLibrary implements AutoCloseable {
   /** A fixed place, so that a second run finds its builds in the cache. */
   static final Path MANIFESTS = Invocation.CHECKOUT.resolve("cli/target/faults");
 
-  enum Adapter {
+  enum AdapterKind {
     CONTEXT("context_adapter.c"),
     COROUTINE("coroutine_adapter.c", "shared.c", "stack.c"),
+    ANNOTATED("annotated.c", "stack.c"),
+    JUMPS("jumps.c"),
+    OWN_MALLOC("coroutine_adapter.c", "shared.c", "stack.c", "own_malloc.c"),
+    WAITER("coroutine_adapter.c", "shared.c", "stack.c", "waiter.c"),
     HOSTILE("hostile.c");
 
     private final List<String> sources;
 
-    Adapter(String... sources) {
+    AdapterKind(String... sources) {
       this.sources = List.of(sources);
     }
 
@@ -56,22 +60,22 @@ final class FaultLibrary implements AutoCloseable {
     }
   }
 
-  private final Workshop workshop = Workshop.open();
-  private final Runners runners = workshop.runners(RunnerChoice.LOCAL, news -> {});
+  private final Environment environment = Environment.open();
+  private final Runners runners = environment.runners(RunnerChoice.LOCAL, news -> {});
 
   /** Writes a manifest, and returns its folder. */
-  static Path subject(String name, Adapter adapter, List<String> cflags) {
+  static Path subject(String name, AdapterKind adapter, List<String> cflags, String... settings) {
     StringBuilder manifest = new StringBuilder("name = '" + name + "'\n");
     manifest.append(list("sources", adapter.sources.stream().map(SOURCES::resolve)));
     manifest.append(list("include-dirs", Stream.of(SOURCES)));
     manifest.append(
         list("cflags", Stream.concat(Stream.of("-Wall", "-Wextra", "-Werror"), cflags.stream())));
     manifest.append("max-nesting = 200\nmigration = true\n");
+    Stream.of(settings).forEach(line -> manifest.append(line).append("\n"));
     for (Architecture arch : Architectures.ALL) {
-      Path port = SOURCES.resolve("arch").resolve(arch.name());
       manifest.append("[arch." + arch + "]\n");
-      manifest.append(list("sources", Stream.of(port.resolve("pair.S"))));
-      manifest.append(list("include-dirs", Stream.of(port)));
+      manifest.append(list("sources", Stream.of(SOURCES.resolve("pair.S"))));
+      manifest.append(list("include-dirs", Stream.of(SOURCES.resolve("arch/" + arch))));
     }
     Path folder = MANIFESTS.resolve(name);
     TextFiles.write(folder.resolve(Manifest.FILE_NAME), manifest.toString());
@@ -85,9 +89,9 @@ final class FaultLibrary implements AutoCloseable {
   /** The library with no fault: with its legal oddities under both adapters, and without. */
   static List<String> legalSubjects() {
     return Stream.of(
-            subject("odd-context", Adapter.CONTEXT, List.of("-DODD=1")),
-            subject("odd-coroutine", Adapter.COROUTINE, List.of("-DODD=1")),
-            subject("plain-coroutine", Adapter.COROUTINE, List.of()))
+            subject("odd-context", AdapterKind.CONTEXT, List.of("-DODD=1")),
+            subject("odd-coroutine", AdapterKind.COROUTINE, List.of("-DODD=1")),
+            subject("plain-coroutine", AdapterKind.COROUTINE, List.of()))
         .map(Path::toString)
         .toList();
   }
@@ -99,10 +103,10 @@ final class FaultLibrary implements AutoCloseable {
   }
 
   /** Runs each fault's own checks; the results of one fault are in the order of its checks. */
-  Map<PlantedFault, List<Result>> hunt(List<PlantedFault> faults, Effort effort) {
+  Map<PlantedFault, List<Result>> hunt(List<PlantedFault> faults, SearchBudget budget) {
     List<Job> jobs = faults.stream().flatMap(this::jobs).toList();
     Map<String, List<Result>> byCell =
-        run(jobs, effort).stream()
+        run(jobs, budget).stream()
             .collect(Collectors.groupingBy(result -> result.subject() + " on " + result.arch()));
     return faults.stream()
         .collect(Collectors.toMap(fault -> fault, fault -> byCell.get(fault.toString())));
@@ -114,7 +118,7 @@ final class FaultLibrary implements AutoCloseable {
   }
 
   /** Runs all of {@link #CHECKS} in each cell whose "NAME on ARCH" is chosen. */
-  List<Result> checkAll(List<String> subjects, Predicate<String> chosen, Effort effort) {
+  List<Result> checkAll(List<String> subjects, Predicate<String> chosen, SearchBudget budget) {
     List<Job> jobs =
         subjects.stream()
             .flatMap(
@@ -123,18 +127,18 @@ final class FaultLibrary implements AutoCloseable {
             .filter(cell -> chosen.test(cell.subject().name() + " on " + cell.arch()))
             .flatMap(cell -> CHECKS.stream().map(check -> new Job(cell, check)))
             .toList();
-    return run(jobs, effort);
+    return run(jobs, budget);
   }
 
   Cell cell(String subject, Architecture arch, Optimisation opt) {
-    return new Cell(workshop.subjects().find(subject), arch, Compiler.GCC, opt, false);
+    return new Cell(environment.subjects().find(subject), arch, Compiler.GCC, opt, false);
   }
 
-  List<Result> run(List<Job> jobs, Effort effort) {
+  List<Result> run(List<Job> jobs, SearchBudget budget) {
     List<Cell> cells = jobs.stream().map(Job::cell).distinct().toList();
-    Replays replays = new Replays(MANIFESTS, workshop.subjects(), cells);
-    return new Checker(runners, new JqwikGenerators(), replays, /* strict= */ true)
-        .checkAll(jobs, effort, result -> {});
+    ReplayWriter replays = new ReplayWriter(MANIFESTS, environment.subjects(), cells);
+    return new Checker(runners, new JqwikGenerator(), replays, /* strict= */ true)
+        .checkAll(jobs, budget, (result, time) -> {});
   }
 
   @Override

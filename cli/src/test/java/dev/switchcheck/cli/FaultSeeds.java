@@ -1,8 +1,8 @@
 package dev.switchcheck.cli;
 
-import dev.switchcheck.check.Effort;
-import dev.switchcheck.report.Result;
-import dev.switchcheck.report.Status;
+import dev.switchcheck.check.SearchBudget;
+import dev.switchcheck.results.Result;
+import dev.switchcheck.results.Status;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -21,27 +21,27 @@ final class FaultSeeds {
     int wrong = 0;
     try (FaultLibrary library = new FaultLibrary()) {
       for (long seed = Long.parseLong(args[1]); seed <= Long.parseLong(args[2]); seed++) {
-        Effort effort = Effort.usual(seed);
+        SearchBudget budget = SearchBudget.usual(seed);
         wrong +=
             args[0].equals("faults")
-                ? misses(library, effort, chosen)
-                : alarms(library, effort, chosen);
+                ? misses(library, budget, chosen)
+                : alarms(library, budget, chosen);
       }
     }
     System.exit(wrong == 0 ? 0 : 1);
   }
 
-  private static int misses(FaultLibrary library, Effort effort, Predicate<String> chosen) {
+  private static int misses(FaultLibrary library, SearchBudget budget, Predicate<String> chosen) {
     List<PlantedFault> faults =
         PlantedFault.all().stream().filter(fault -> chosen.test(fault.toString())).toList();
     List<Result> results = new ArrayList<>();
-    library.hunt(faults, effort).values().forEach(results::addAll);
+    library.hunt(faults, budget).values().forEach(results::addAll);
     List<Result> missed =
         results.stream().filter(result -> result.status() != Status.FAIL).toList();
     missed.forEach(result -> tell("MISS", result));
     System.out.printf(
         "seed %d: %d faults, %d misses, %d of %d schedules over 6 steps, at most %d tries%n",
-        effort.seed(),
+        budget.seed(),
         faults.size(),
         missed.size(),
         results.stream().filter(result -> result.steps() == null || result.steps() > 6).count(),
@@ -50,17 +50,17 @@ final class FaultSeeds {
     return faults.isEmpty() ? 1 : missed.size();
   }
 
-  private static int alarms(FaultLibrary library, Effort effort, Predicate<String> chosen) {
+  private static int alarms(FaultLibrary library, SearchBudget budget, Predicate<String> chosen) {
     List<String> subjects =
         Stream.concat(CLEAN.stream(), FaultLibrary.legalSubjects().stream()).toList();
     List<Result> ran =
-        library.checkAll(subjects, chosen, effort).stream()
+        library.checkAll(subjects, chosen, budget).stream()
             .filter(result -> result.status() != Status.UNSUPPORTED)
             .toList();
     List<Result> alarms = ran.stream().filter(result -> result.status() != Status.PASS).toList();
     alarms.forEach(result -> tell("ALARM", result));
     System.out.printf(
-        "seed %d: %d verdicts, %d alarms%n", effort.seed(), ran.size(), alarms.size());
+        "seed %d: %d verdicts, %d alarms%n", budget.seed(), ran.size(), alarms.size());
     return ran.isEmpty() ? 1 : alarms.size();
   }
 

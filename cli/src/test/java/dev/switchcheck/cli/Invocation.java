@@ -1,9 +1,9 @@
 package dev.switchcheck.cli;
 
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import dev.switchcheck.report.Result;
-import dev.switchcheck.report.Results;
-import dev.switchcheck.runner.Shell;
+import dev.switchcheck.host.Shell;
+import dev.switchcheck.results.Result;
+import dev.switchcheck.results.Results;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

@@ -3,9 +3,9 @@ package dev.switchcheck.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.switchcheck.problem.TextFiles;
-import dev.switchcheck.report.Result;
-import dev.switchcheck.report.Results;
-import dev.switchcheck.report.Status;
+import dev.switchcheck.results.Result;
+import dev.switchcheck.results.Results;
+import dev.switchcheck.results.Status;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,7 +66,7 @@ class JarIT {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     ProcessBuilder builder = new ProcessBuilder(java, "-jar", jar.toString(), "check", "ucontext");
     builder.command().addAll(List.of("--arch", Tinyco.HOST, "--checks", "schedule.order"));
-    builder.command().addAll(List.of("--runner", "local", "--out", out));
+    builder.command().addAll(List.of("--opt", "O2", "--runner", "local", "--out", out));
     builder.command().addAll(List.of(more));
     builder.environment().put("SWITCHCHECK_CACHE", folder.resolve("cache").toString());
     return builder

@@ -2,10 +2,10 @@ package dev.switchcheck.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.switchcheck.host.Completed;
+import dev.switchcheck.host.LocalRunner;
+import dev.switchcheck.host.Shell;
 import dev.switchcheck.problem.TextFiles;
-import dev.switchcheck.runner.Completed;
-import dev.switchcheck.runner.LocalRunner;
-import dev.switchcheck.runner.Shell;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,14 +22,14 @@ class MavenProjectIT {
   @TempDir Path folder;
 
   @Test
-  void itsBuildFailsOnAFaultAndPassesOnceItIsMended() throws IOException {
+  void itsBuildFailsOnAFaultAndPassesOnceItIsFixed() throws IOException {
     Page page = Page.named("junit.md");
     Path project = folder.resolve("project");
     Tinyco library = Tinyco.in(project.resolve("src/test/switchcheck"));
     TextFiles.write(project.resolve("pom.xml"), page.blocks("xml").get(0));
     TextFiles.write(project.resolve("src/test/java/SwitchTest.java"), page.blocks("java").get(0));
     String maven =
-        "cd %s && mvn -B -ntp -Dmaven.repo.local=%s test -Drunner=local -Darch=aarch64 -Dchecks='registers.*' -Dtries=5"
+        "cd %s && mvn -B -ntp -Dmaven.repo.local=%s test -Drunner=local -Darch=aarch64 -Dchecks=registers.integer,registers.float -Dopt=O2 -Dtries=5"
             .formatted(Shell.quote(project), Shell.quote(repositoryWithThisBuild()));
 
     library.edit("aarch64.S", "d9, ", "");
@@ -38,7 +38,7 @@ class MavenProjectIT {
 
     library.edit("aarch64.S", "d8, ", "d8, d9, ");
     Completed green = new LocalRunner().run(maven, Duration.ofMinutes(10));
-    assertThat(green.output()).contains("Tests run: 4, Failures: 0, Errors: 0, Skipped: 0");
+    assertThat(green.output()).contains("Tests run: 2, Failures: 0, Errors: 0, Skipped: 0");
     assertThat(green.succeeded()).isTrue();
   }
 

@@ -1,11 +1,10 @@
 package dev.switchcheck.cli;
 
-import dev.switchcheck.arch.Architecture;
-import dev.switchcheck.arch.Architectures;
-import dev.switchcheck.build.Optimisation;
-import dev.switchcheck.cli.FaultLibrary.Adapter;
+import dev.switchcheck.cli.FaultLibrary.AdapterKind;
 import dev.switchcheck.problem.TextFiles;
-import java.util.ArrayList;
+import dev.switchcheck.target.Architecture;
+import dev.switchcheck.target.Architectures;
+import dev.switchcheck.target.Optimisation;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -15,27 +14,27 @@ import java.util.stream.Stream;
 /**
  * One fault of the fault library on one architecture, and what the harness must make of it.
  *
- * @param register the one that a mutant harms, or empty
+ * @param variant tells the mutants of one fault apart, or is empty
  * @param traits the words of the table's third column
  * @param checks all must catch it; the first is the most specific, and gives the message
  */
 record PlantedFault(
     String fault,
-    String register,
-    Adapter adapter,
+    String variant,
+    AdapterKind adapter,
     Architecture arch,
     List<String> traits,
     List<String> checks,
     Pattern message) {
   private static final int SHORT_SCHEDULE = 6;
-  private static final String KEPT = "kept";
 
   static List<PlantedFault> all() {
-    return Stream.concat(listed().stream(), mutants().stream()).toList();
+    return Stream.concat(listed().stream(), RegisterMutants.all().stream()).toList();
   }
 
   /** The lines of faults.txt, each on every architecture where it applies. */
   static List<PlantedFault> listed() {
+
     return TextFiles.read(FaultLibrary.SOURCES.resolve("faults.txt"))
         .lines()
         .filter(line -> !line.isBlank() && !line.startsWith("#"))
@@ -56,7 +55,7 @@ record PlantedFault(
                     new PlantedFault(
                         columns[0],
                         "",
-                        Adapter.valueOf(columns[1].toUpperCase(Locale.ROOT)),
+                        AdapterKind.valueOf(columns[1].toUpperCase(Locale.ROOT)),
                         arch,
                         traits,
                         List.of(columns[3].split(" ")),
@@ -64,71 +63,51 @@ record PlantedFault(
   }
 
   /**
-   * Each callee-saved register is dropped under both adapters. Two also lose their upper half, and
-   * one is dropped while the library itself needs it.
+   * Each fault runs on x86-64, where it is named, and on one more target, unless -Dfaults=REGEX
+   * picks some by name.
    */
-  static List<PlantedFault> mutants() {
-    return Architectures.ALL.stream().flatMap(PlantedFault::mutants).toList();
+  static List<PlantedFault> chosen(List<PlantedFault> faults) {
+    String names = System.getProperty("faults");
+    return faults.stream()
+        .filter(
+            fault ->
+                names == null
+                    ? fault.hasItsTurn()
+                    : Pattern.compile(names).matcher(fault.toString()).find())
+        .toList();
   }
 
-  private static Stream<PlantedFault> mutants(Architecture arch) {
-    List<Architecture.Register> all = arch.calleeSaved();
-    Stream<PlantedFault> dropped =
-        Stream.of(Adapter.CONTEXT, Adapter.COROUTINE)
-            .flatMap(
-                adapter ->
-                    all.stream().map(each -> mutant("register_dropped", each, adapter, arch, "")));
-    Stream<PlantedFault> halved =
-        Stream.of(all.get(0), all.get(all.size() - 1))
-            .map(
-                each ->
-                    mutant("register_halved", each, Adapter.CONTEXT, arch, "only the low 32 bits"));
-    PlantedFault kept =
-        mutant(
-            "register_dropped",
-            all.get(2),
-            Adapter.COROUTINE,
-            arch,
-            "SIGSEGV.*coroutine_adapter.c");
-    return Stream.of(dropped, halved, Stream.of(kept.usedByLibrary())).flatMap(each -> each);
-  }
-
-  private static PlantedFault mutant(
-      String fault, Architecture.Register harmed, Adapter adapter, Architecture arch, String more) {
-    return new PlantedFault(
-        fault,
-        harmed.name(),
-        adapter,
-        arch,
-        List.of(),
-        List.of(harmed.floating() ? "registers.float" : "registers.integer"),
-        Pattern.compile(
-            "\\A" + harmed.name() + " changed across (?!.*so did).*" + more, Pattern.DOTALL));
-  }
-
-  private PlantedFault usedByLibrary() {
-    return new PlantedFault(fault, register, adapter, arch, List.of(KEPT), checks, message);
+  private boolean hasItsTurn() {
+    int place = Architectures.ALL.indexOf(arch);
+    return place == 0
+        || traits.contains(arch.name())
+        || Math.floorMod(subjectName().hashCode(), Architectures.ALL.size() - 1) == place - 1;
   }
 
   String subjectName() {
-    return Stream.of(fault, register, traits.contains(KEPT) ? KEPT : "", adapter.toString())
+    return Stream.of(
+            fault,
+            variant,
+            adapter.toString(),
+            opt().equals(Optimisation.O2) ? "" : opt().toString(),
+            traits.stream().anyMatch(trait -> trait.startsWith("-f")) ? "flagged" : "")
         .filter(part -> !part.isEmpty())
         .collect(Collectors.joining("-"));
   }
 
   List<String> cflags() {
-    List<String> flags = new ArrayList<>(List.of("-DFAULT=" + fault));
-    if (!register.isEmpty()) {
-      flags.add("-DREGISTER=" + register);
-    }
-    if (traits.contains(KEPT)) {
-      flags.add("-DKEEPS_REGISTER");
-    }
-    return flags;
+    return Stream.concat(
+            Stream.of("-DFAULT=" + fault),
+            traits.stream().filter(trait -> trait.matches("-[fD].*")))
+        .toList();
   }
 
   Optimisation opt() {
-    return traits.contains("O3-lto") ? Optimisation.O3_LTO : Optimisation.O2;
+    return traits.stream()
+        .filter(trait -> trait.startsWith("O"))
+        .map(Optimisation::named)
+        .findFirst()
+        .orElse(Optimisation.O2);
   }
 
   int mostSteps() {

@@ -1,42 +1,46 @@
 package dev.switchcheck.cli;
 
-import static dev.switchcheck.schedule.Operation.CREATE;
-import static dev.switchcheck.schedule.Operation.DESTROY;
-import static dev.switchcheck.schedule.Operation.FILL;
-import static dev.switchcheck.schedule.Operation.FINISH;
-import static dev.switchcheck.schedule.Operation.HAND_OVER;
-import static dev.switchcheck.schedule.Operation.OVERFLOW;
-import static dev.switchcheck.schedule.Operation.RESUME;
-import static dev.switchcheck.schedule.Operation.TRANSFER;
-import static dev.switchcheck.schedule.Operation.YIELD;
+import static dev.switchcheck.switching.schedule.Operation.CREATE;
+import static dev.switchcheck.switching.schedule.Operation.DESTROY;
+import static dev.switchcheck.switching.schedule.Operation.FILL;
+import static dev.switchcheck.switching.schedule.Operation.FINISH;
+import static dev.switchcheck.switching.schedule.Operation.HAND_OVER;
+import static dev.switchcheck.switching.schedule.Operation.OVERFLOW;
+import static dev.switchcheck.switching.schedule.Operation.RESUME;
+import static dev.switchcheck.switching.schedule.Operation.TRANSFER;
+import static dev.switchcheck.switching.schedule.Operation.YIELD;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.switchcheck.arch.Architectures;
 import dev.switchcheck.build.Cell;
-import dev.switchcheck.build.Compiler;
-import dev.switchcheck.build.Optimisation;
+import dev.switchcheck.campaign.Environment;
 import dev.switchcheck.catalog.Catalog;
 import dev.switchcheck.check.Outcome;
 import dev.switchcheck.check.ReplayFile;
 import dev.switchcheck.check.Sample;
-import dev.switchcheck.generator.JqwikGenerators;
-import dev.switchcheck.report.Moment;
-import dev.switchcheck.run.Workshop;
-import dev.switchcheck.runtime.program.Part;
-import dev.switchcheck.runtime.program.Program;
-import dev.switchcheck.runtime.program.ProgramParser;
-import dev.switchcheck.runtime.program.Verb;
-import dev.switchcheck.schedule.Abilities;
-import dev.switchcheck.schedule.Actors;
-import dev.switchcheck.schedule.Conditions;
-import dev.switchcheck.schedule.Ingredient;
-import dev.switchcheck.schedule.Plan;
-import dev.switchcheck.schedule.Schedule;
-import dev.switchcheck.schedule.ScheduleWriter;
-import dev.switchcheck.schedule.Site;
-import dev.switchcheck.schedule.Stack;
-import dev.switchcheck.schedule.Step;
+import dev.switchcheck.check.SearchBudget;
+import dev.switchcheck.check.StepView;
+import dev.switchcheck.generator.JqwikGenerator;
+import dev.switchcheck.scheduler.script.SchedulerFeature;
+import dev.switchcheck.scheduler.script.Script;
+import dev.switchcheck.scheduler.script.ScriptParser;
+import dev.switchcheck.scheduler.script.Verb;
 import dev.switchcheck.subject.Manifest;
+import dev.switchcheck.switching.ScheduleCheck;
+import dev.switchcheck.switching.ScheduleMix;
+import dev.switchcheck.switching.rules.Judge;
+import dev.switchcheck.switching.schedule.Abilities;
+import dev.switchcheck.switching.schedule.Actors;
+import dev.switchcheck.switching.schedule.Plan;
+import dev.switchcheck.switching.schedule.RunConditions;
+import dev.switchcheck.switching.schedule.Schedule;
+import dev.switchcheck.switching.schedule.ScheduleFeature;
+import dev.switchcheck.switching.schedule.ScheduleWriter;
+import dev.switchcheck.switching.schedule.Site;
+import dev.switchcheck.switching.schedule.StackSpec;
+import dev.switchcheck.switching.schedule.Step;
+import dev.switchcheck.target.Architectures;
+import dev.switchcheck.target.Compiler;
+import dev.switchcheck.target.Optimisation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,7 +49,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -90,11 +93,11 @@ class ReplayFormatTest {
             Compiler.CLANG,
             Optimisation.O3_LTO,
             true);
-    Stack shared = Stack.shared(1, 131072);
-    assertThat(file.schedule(Abilities.ALL))
+    StackSpec shared = StackSpec.shared(1, 131072);
+    assertThat(schedule(file))
         .isEqualTo(
             new Schedule(
-                Map.of(A, new Stack(32771, 5, Stack.PRIVATE), B, shared, AA, shared),
+                Map.of(A, new StackSpec(32771, 5, StackSpec.PRIVATE), B, shared, AA, shared),
                 List.of(
                     Step.of(CREATE, AA),
                     Step.of(RESUME, A).withFrames(512, 3),
@@ -105,7 +108,7 @@ class ReplayFormatTest {
                     Step.of(FINISH),
                     Step.of(DESTROY, AA),
                     Step.of(YIELD)),
-                new Conditions(3, 1, 16384, 2, 17)));
+                new RunConditions(3, 1, 16384, 2, 17)));
   }
 
   @Test
@@ -115,7 +118,7 @@ class ReplayFormatTest {
     assertThat(header(file))
         .containsExactly(
             "thread.migration", "swco", "riscv64", Compiler.GCC, Optimisation.O0, false);
-    assertThat(file.schedule(Abilities.ALL))
+    assertThat(schedule(file))
         .isEqualTo(
             Schedule.of(
                     Step.of(RESUME, A),
@@ -123,7 +126,7 @@ class ReplayFormatTest {
                     Step.of(HAND_OVER, 3),
                     Step.of(RESUME, A),
                     Step.of(HAND_OVER, Actors.ROOT))
-                .under(Conditions.ORDINARY.withSignals(Conditions.EVERY_INSTRUCTION)));
+                .under(RunConditions.ORDINARY.withSignals(RunConditions.EVERY_INSTRUCTION)));
   }
 
   @Test
@@ -132,21 +135,30 @@ class ReplayFormatTest {
 
     assertThat(header(file))
         .containsExactly("thread.concurrent", "", "x86_64", Compiler.GCC, Optimisation.O2, false);
-    Schedule schedule = file.schedule(Abilities.ALL);
-    assertThat(schedule.conditions()).isEqualTo(new Conditions(1, 4, 0, 0, Conditions.UNSTEPPED));
+    Schedule schedule = schedule(file);
+    assertThat(schedule.conditions())
+        .isEqualTo(new RunConditions(1, 4, 0, 0, RunConditions.UNSTEPPED));
     assertThat(schedule.steps()).containsExactly(new Step(RESUME, A, 8, 1, 0, Site.PLAIN));
-    assertThat(schedule.stackOf(A)).isEqualTo(new Stack(65536, 0, Stack.PRIVATE));
+    assertThat(schedule.stackOf(A)).isEqualTo(new StackSpec(65536, 0, StackSpec.PRIVATE));
   }
 
   @Test
   void storedRuntimeProgramsOpenWholeAndUseEveryVerb() {
     Set<Verb> used = EnumSet.noneOf(Verb.class);
-    for (String name : List.of("tasks.txt", "hooks.txt")) {
-      ProgramParser parser = new ProgramParser(List.of(Part.values()));
+    for (String name :
+        List.of(
+            "tasks.txt",
+            "hooks.txt",
+            "extremes.txt",
+            "high-socket.txt",
+            "surroundings.txt",
+            "timed-calls.txt",
+            "vfork.txt")) {
+      ScriptParser parser = new ScriptParser(List.of(SchedulerFeature.values()));
       List<String> lines =
           read(STORED.resolve(name)).body().stream().map(ReplayFile.Line::text).toList();
       lines.forEach(parser::read);
-      Program program = parser.program();
+      Script program = parser.script();
 
       Stream<String> rounds =
           program.rounds() > 1 ? Stream.of("rounds " + program.rounds()) : Stream.empty();
@@ -170,21 +182,19 @@ class ReplayFormatTest {
     ReplayFile file = read(Files.writeString(folder.resolve("é é.txt"), "\uFEFF" + untidy));
 
     assertThat(header(file)).isEqualTo(header(read(clean)));
-    assertThat(file.schedule(Abilities.ALL)).isEqualTo(read(clean).schedule(Abilities.ALL));
+    assertThat(schedule(file)).isEqualTo(schedule(read(clean)));
   }
 
   @ParameterizedTest
-  @EnumSource(Ingredient.class)
-  void randomFailuresReadBackAsWritten(Ingredient ingredient) throws IOException {
-    Random random = new Random(ingredient.name().hashCode());
+  @EnumSource(ScheduleFeature.class)
+  void randomFailuresReadBackAsWritten(ScheduleFeature feature) throws IOException {
+    Random random = new Random(feature.name().hashCode());
     Iterator<Sample<Schedule>> schedules =
-        new JqwikGenerators()
-            .schedules(
-                EnumSet.of(ingredient, Ingredient.SHARED_STACKS),
-                Abilities.ALL,
-                40,
-                random.nextLong());
-    Manifest subject = Workshop.open().subjects().find("swco");
+        new JqwikGenerator()
+            .draw(
+                new ScheduleMix(EnumSet.of(feature, ScheduleFeature.SHARED_STACKS), Abilities.ALL),
+                SearchBudget.usual(random.nextLong()));
+    Manifest subject = Environment.open().subjects().find("swco");
     for (int i = 0; i < 25; i++) {
       Schedule drawn = schedules.next().value();
       Plan plan = Plan.of(drawn.under(varied(drawn.conditions(), random)), Abilities.ALL);
@@ -194,7 +204,10 @@ class ReplayFormatTest {
               subject,
               any(Architectures.ALL, random),
               any(List.of(Compiler.values()), random),
-              any(List.of(Optimisation.values()), random),
+              any(
+                  List.of(
+                      Optimisation.O0, Optimisation.O2_DISTRO, Optimisation.O3_LTO.withSanitizer()),
+                  random),
               random.nextBoolean());
       String check = any(Catalog.IDS, random);
 
@@ -202,40 +215,40 @@ class ReplayFormatTest {
           read(
               Files.writeString(
                   folder.resolve("saved.txt"),
-                  ReplayFile.write(check, "swco", cell, failureOf(saved))));
+                  ReplayFile.write(check, "swco", cell, "a headline", failureOf(saved))));
 
       assertThat(header(file))
           .containsExactly(
               check, "swco", cell.arch().name(), cell.compiler(), cell.opt(), cell.emulate());
-      Schedule back = file.schedule(Abilities.ALL);
+      Schedule back = schedule(file);
       assertThat(back.withAllStacks(stack -> stack)).isEqualTo(saved.withAllStacks(stack -> stack));
     }
   }
 
-  private static Conditions varied(Conditions drawn, Random random) {
-    List<Integer> signals = List.of(Conditions.UNSTEPPED, 0, 9, Conditions.EVERY_INSTRUCTION);
+  private static RunConditions varied(RunConditions drawn, Random random) {
+    List<Integer> signals = List.of(RunConditions.UNSTEPPED, 0, 9, RunConditions.EVERY_INSTRUCTION);
     return drawn
         .withRounds(1 + random.nextInt(3))
         .withPageSize(any(List.of(0, 16384, 65536), random))
         .withFailingCall(random.nextInt(3))
-        .withSignals(drawn.lanes() > 1 ? Conditions.UNSTEPPED : any(signals, random));
+        .withSignals(drawn.lanes() > 1 ? RunConditions.UNSTEPPED : any(signals, random));
   }
 
-  private static Outcome.Broken failureOf(Schedule schedule) {
-    List<Moment> steps =
+  private static Outcome.Counterexample failureOf(Schedule schedule) {
+    List<StepView> steps =
         Plan.of(schedule, Abilities.ALL).moves().stream()
             .filter(move -> !move.implied())
             .limit(schedule.steps().size())
-            .map(move -> new Moment(ScheduleWriter.line(move), "", "", Map.of()))
+            .map(move -> new StepView(ScheduleWriter.line(move), "", "", Map.of()))
             .toList();
-    return new Outcome.Broken(
-        1,
-        "a headline\nand a detail",
-        0,
-        Optional.of(new Outcome.Counterexample(1, ScheduleWriter.setting(schedule), steps)));
+    return new Outcome.Counterexample(1, ScheduleWriter.setting(schedule), steps);
   }
 
   private static <T> T any(List<T> choices, Random random) {
     return choices.get(random.nextInt(choices.size()));
+  }
+
+  private static Schedule schedule(ReplayFile file) {
+    return ScheduleCheck.of(Judge.NOTHING_MORE).parse(file);
   }
 }

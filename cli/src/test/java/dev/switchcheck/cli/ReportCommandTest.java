@@ -2,12 +2,13 @@ package dev.switchcheck.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.switchcheck.host.LocalRunner;
+import dev.switchcheck.host.Shell;
 import dev.switchcheck.problem.TextFiles;
-import dev.switchcheck.report.Result;
-import dev.switchcheck.report.Results;
-import dev.switchcheck.report.Status;
-import dev.switchcheck.runner.LocalRunner;
-import dev.switchcheck.runner.Shell;
+import dev.switchcheck.results.CellLabel;
+import dev.switchcheck.results.Result;
+import dev.switchcheck.results.Results;
+import dev.switchcheck.results.Status;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,18 +28,14 @@ class ReportCommandTest {
 
   private static Result result(String subject, Status status, @Nullable String replay) {
     return new Result(
-        subject,
-        "x86_64",
-        "gcc",
-        "O2",
-        "local",
-        null,
+        new CellLabel(subject, "x86_64", "gcc", "O2", "local", null, null),
         "schedule.order",
         status,
         1,
         "said " + subject,
         replay == null ? null : 1,
         replay,
+        null,
         null);
   }
 

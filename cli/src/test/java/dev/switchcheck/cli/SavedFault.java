@@ -1,13 +1,13 @@
 package dev.switchcheck.cli;
 
-import dev.switchcheck.cli.FaultLibrary.Adapter;
+import dev.switchcheck.cli.FaultLibrary.AdapterKind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
 /** A planted fault, and the lines of a replay file that shows it, separated by slashes. */
-record SavedFault(String fault, Adapter adapter, String arch, String check, String body) {
+record SavedFault(String fault, AdapterKind adapter, String arch, String check, String body) {
   String flag() {
     return "-DFAULT=" + fault;
   }
@@ -24,7 +24,7 @@ record SavedFault(String fault, Adapter adapter, String arch, String check, Stri
     return FaultLibrary.subject(fault + "-" + adapter, adapter, List.of(flag()));
   }
 
-  Path mendedSubject() {
+  Path fixedSubject() {
     return FaultLibrary.subject("plain-" + adapter, adapter, List.of());
   }
 }

@@ -5,6 +5,8 @@ import dev.switchcheck.subject.Manifest;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Makes subjects of the runtime in subjects/faults/runtime. */
 final class SmallRuntime {
@@ -30,17 +32,20 @@ final class SmallRuntime {
   }
 
   /** Writes the manifest for one fault or habit, or for "none", and returns its folder. */
-  static Path with(String trait) {
-    Path folder = FaultLibrary.MANIFESTS.resolve("runtime-" + trait);
+  static Path with(String trait, String... flags) {
+    Path folder = FaultLibrary.MANIFESTS.resolve("runtime-" + trait + String.join("", flags));
     TextFiles.write(
         folder.resolve(Manifest.FILE_NAME),
         """
         name = '%s'
         sources = ['%s/scheduler.c']
         runtime-sources = ['%<s/io.c', '%<s/hooks.c']
-        cflags = ['-Wall', '-Wextra', '-Werror', '-DFAULT=%1$s']
+        cflags = ['-Wall', '-Wextra', '-Werror', '-DFAULT=%1$s'%3$s]
         """
-            .formatted(trait, SOURCES));
+            .formatted(
+                trait,
+                SOURCES,
+                Stream.of(flags).map(", '%s'"::formatted).collect(Collectors.joining())));
     return folder;
   }
 }

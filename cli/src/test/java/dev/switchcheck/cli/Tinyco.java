@@ -2,10 +2,10 @@ package dev.switchcheck.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.switchcheck.arch.Architectures;
-import dev.switchcheck.report.Result;
-import dev.switchcheck.report.Status;
+import dev.switchcheck.results.Result;
+import dev.switchcheck.results.Status;
 import dev.switchcheck.subject.Manifest;
+import dev.switchcheck.target.Architectures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A private copy of the walk-through's library, with its fault mended, to edit and to check. */
+/** A private copy of the walk-through's library, with its fault fixed, to edit and to check. */
 record Tinyco(Path folder) {
   static final String HOST = Architectures.find(System.getProperty("os.arch")).orElseThrow().name();
   static final String ADAPTER =
@@ -75,7 +75,17 @@ record Tinyco(Path folder) {
   Invocation check(String arch, String checks, Object... more) {
     Stream<Object> usual =
         Stream.of(
-            "check", folder, "--arch", arch, "--checks", checks, "--tries", 5, "--out", out());
+            "check",
+            folder,
+            "--arch",
+            arch,
+            "--checks",
+            checks,
+            "--opt=O2",
+            "--tries",
+            5,
+            "--out",
+            out());
     return Invocation.of(Stream.concat(usual, Stream.of(more)).toArray());
   }
 

@@ -2,9 +2,9 @@ package dev.switchcheck.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.switchcheck.runner.Completed;
-import dev.switchcheck.runner.LocalRunner;
-import dev.switchcheck.runner.Shell;
+import dev.switchcheck.host.Completed;
+import dev.switchcheck.host.LocalRunner;
+import dev.switchcheck.host.Shell;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.switchcheck.bench;
 
-import dev.switchcheck.report.Figure;
+import dev.switchcheck.results.Figure;
 import java.util.List;
 import java.util.stream.Stream;
 

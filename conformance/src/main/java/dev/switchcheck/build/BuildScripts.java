@@ -1,51 +1,66 @@
 package dev.switchcheck.build;
 
-import dev.switchcheck.runner.Shell;
+import dev.switchcheck.host.Shell;
 import dev.switchcheck.subject.Language;
 import dev.switchcheck.subject.Manifest;
+import dev.switchcheck.target.Compiler;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The shell scripts that build one variant of a cell. Each writes into the folder {@code $out}. */
 record BuildScripts(Toolchain toolchain, Variant variant, Path nativeSources) {
   static final String DRIVER = "driver.o";
+  static final String COMPANION = "companion.o";
   static final String CLOCK = "libswitchcheck-clock.so";
+  static final String HEAP = "libswitchcheck-heap.a";
   static final String PROGRAM = "agent";
   static final String HEADERS = "headers.d";
   static final String LIBRARIES = "libraries.txt";
 
   /** With DWARF 5, the addr2line of Debian 12 gives a header's lines the includer's name. */
-  private static final String DEBUG_INFO = "-gdwarf-4";
+  static final String DEBUG_INFO = "-gdwarf-4";
 
   private static final String WANT_ADAPTER = "sed -n 's/.* T \\(sc_[a-z_]*\\)$/-Wl,-u,\\1/p'";
 
-  static String objectName(int source) {
-    return source + ".o";
+  /** The name of the object file of each source that is not prebuilt. */
+  static Map<Path, String> objectNames(List<Path> sources) {
+    Map<Path, String> names = new LinkedHashMap<>();
+    sources.stream()
+        .filter(source -> Language.of(source).orElseThrow() != Language.PREBUILT)
+        .forEach(source -> names.put(source, names.size() + ".o"));
+    return names;
   }
 
   /** The harness's own program, which is the same for every subject. */
   String driver() {
     List<String> command = new ArrayList<>(toolchain.cc());
-    command.addAll(
-        List.of(
-            "-std=gnu11",
-            "-O2",
-            "-g",
-            Toolchain.UNWIND_TABLES,
-            "-fPIE",
-            "-fno-omit-frame-pointer",
-            "-fno-stack-protector",
-            "-U_FORTIFY_SOURCE"));
+    command.addAll(List.of("-std=gnu11", "-O2", "-g", Toolchain.UNWIND_TABLES, "-fPIE"));
+    command.addAll(List.of("-fno-omit-frame-pointer", "-fno-stack-protector", "-U_FORTIFY_SOURCE"));
+    command.addAll(toolchain.cell().arch().flags());
+    command.addAll(toolchain.cell().arch().probeFlags());
     command.addAll(harnessFlags());
     Path clock = nativeSources.resolve(Variant.CLOCK_FOLDER);
+    // -Bsymbolic keeps the library's calls of its own functions away from the subject's hooks.
     String library =
         variant.hasClock()
-            ? "%s -fPIC -shared %s/*.c -o \"$out\"/%s\n"
+            ? "%s -fPIC -shared -Wl,-Bsymbolic %s/*.c -o \"$out\"/%s\n"
                 .formatted(Shell.join(command), Shell.quote(clock), CLOCK)
             : "";
+    if (variant.hasHeap()) {
+      library +=
+          "%s -c %s -o \"$out\"/heap.o\n%s rc \"$out\"/%s \"$out\"/heap.o\n"
+              .formatted(
+                  Shell.join(command),
+                  Shell.quote(nativeSources.resolve(Variant.HEAP_SOURCE)),
+                  binutil("ar"),
+                  HEAP);
+    }
     command.addAll(List.of("-r", "-nostdlib", "-no-pie"));
     String sources =
         folders().stream()
@@ -56,67 +71,108 @@ record BuildScripts(Toolchain toolchain, Variant variant, Path nativeSources) {
   }
 
   List<String> driverProducts() {
-    return variant.hasClock() ? List.of(DRIVER, CLOCK) : List.of(DRIVER);
+    return Stream.concat(Stream.of(DRIVER), lastLibrary().stream()).toList();
   }
 
-  String program(Path driver) {
+  /**
+   * Linked after the subject, whose own malloc then wins, and whose hooks find it with RTLD_NEXT.
+   */
+  private Optional<String> lastLibrary() {
+    return variant.hasHeap()
+        ? Optional.of(HEAP)
+        : Optional.of(CLOCK).filter(any -> variant.hasClock());
+  }
+
+  private String binutil(String name) {
+    return "\"$(%s -print-prog-name=%s)\"".formatted(Shell.join(toolchain.cc()), name);
+  }
+
+  /** A file of the harness that needs the cell's optimisation level, but not the subject. */
+  String companion(String name) {
+    List<String> flags = new ArrayList<>(harnessFlags());
+    flags.addAll(toolchain.cell().opt().subjectFlags(toolchain.cell().arch()));
+    flags.add(name.endsWith(".cc") ? "-std=c++17" : "-std=gnu11");
+    return compile(nativeSources.resolve(name), flags, COMPANION) + "\n";
+  }
+
+  String objects(List<Path> sources) {
+    StringBuilder script = new StringBuilder(enterSubject());
+    script.append(": >\"$out\"/none.d\n"); // Prebuilt and .s sources list no headers.
+    objectNames(sources)
+        .forEach(
+            (source, name) -> {
+              script.append(compile(source, subjectFlags(source), name));
+              script.append(
+                  source.toString().endsWith(".s")
+                      ? "\n"
+                      : " -MD -MT object -MF \"$out\"/" + name + ".d\n");
+            });
+    return script + "cat \"$out\"/*.d >\"$out\"/" + HEADERS + "; : >\"$out\"/" + LIBRARIES + "\n";
+  }
+
+  String program(Path driver, List<Path> objects, List<Path> prebuilt, boolean withCxx) {
     Cell cell = toolchain.cell();
-    Manifest.Port port = cell.port();
-    StringBuilder script = new StringBuilder("cd " + Shell.quote(cell.subject().folder()) + "\n");
-    List<String> objects = new ArrayList<>();
-    List<String> archives = new ArrayList<>();
-    for (int i = 0; i < port.sources().size(); i++) {
-      Path source = port.sources().get(i);
-      if (Language.of(source).orElseThrow() == Language.PREBUILT) {
-        archives.add(source.toString());
-      } else {
-        objects.add(compile(script, source, subjectFlags(source), objectName(i)));
-      }
-    }
-    for (String companion : variant.companions()) {
-      List<String> flags = new ArrayList<>(harnessFlags());
-      flags.add(companion.endsWith(".cc") ? "-std=c++17" : "-std=gnu11");
-      objects.add(
-          compile(
-              script,
-              nativeSources.resolve(companion),
-              flags,
-              "companion" + objects.size() + ".o"));
-    }
-    List<String> link =
-        new ArrayList<>(port.hasCxx() || variant.needsCxx() ? toolchain.cxx() : toolchain.cc());
+    List<String> link = new ArrayList<>(withCxx ? toolchain.cxx() : toolchain.cc());
     link.addAll(cell.opt().flags());
     link.addAll(toolchain.ltoLinkFlags());
     link.addAll(variant.commonFlags());
+    link.addAll(toolchain.loaderFlags());
+    link.add("-Wl,--hash-style=gnu"); // jelf cannot read the older kind of table on s390x.
     link.addAll(List.of(DEBUG_INFO, "-pthread", "-Wl,--trace", driver.toString()));
-    script.append(Shell.join(link) + " " + String.join(" ", objects));
-    if (!archives.isEmpty()) {
+    StringBuilder script = new StringBuilder(Shell.join(link) + " " + Shell.join(objects));
+    if (!prebuilt.isEmpty()) {
       // The driver's references are weak, and those would not pull an adapter out of an archive.
-      String nm = "\"$(" + Shell.join(toolchain.cc()) + " -print-prog-name=nm)\" ";
-      script.append(" $(" + nm + Shell.join(archives) + " 2>/dev/null | " + WANT_ADAPTER + ")");
+      script.append(
+          " $(%s %s 2>/dev/null | %s)"
+              .formatted(binutil("nm"), Shell.join(prebuilt), WANT_ADAPTER));
     }
-    script.append(" -Wl,--start-group " + Shell.join(archives) + " -Wl,--end-group ");
-    script.append(Shell.join(port.ldflags()));
-    if (variant.hasClock()) {
-      // Last, so that a subject's hooks come first and find it with dlsym(RTLD_NEXT).
-      script.append(" " + Shell.quote(driver.resolveSibling(CLOCK)));
-    }
-    script.append(" -o \"$out\"/" + PROGRAM + " >\"$out\"/" + LIBRARIES + "\n");
-    return script + "cat \"$out\"/*.o.d >\"$out\"/" + HEADERS + "\n";
+    script.append(" -Wl,-u,malloc -Wl,--start-group " + Shell.join(prebuilt) + " -Wl,--end-group ");
+    // The compiler adds -lc anyway, and here its malloc would come before the agent's.
+    script.append(
+        Shell.join(cell.port().ldflags().stream().filter(flag -> !flag.equals("-lc")).toList()));
+    lastLibrary().ifPresent(name -> script.append(" " + Shell.quote(driver.resolveSibling(name))));
+    script.append(" -ldl -o \"$out\"/%s >\"$out\"/%s".formatted(PROGRAM, LIBRARIES));
+
+    return enterSubject()
+        + (cell.opt().optimisesAtLinkTime() ? keepingAssemblySymbols(script.toString()) : script)
+        + "\n: >\"$out\"/"
+        + HEADERS
+        + "\n";
   }
 
-  private String compile(StringBuilder script, Path source, List<String> flags, String name) {
+  /**
+   * Link-time optimisation cannot read inline assembly. It drops a function that only such code
+   * calls, and GCC may part a local label from its users. So a link that fails is repeated in one
+   * partition, asking for the missing symbols, until that changes nothing.
+   */
+  private String keepingAssemblySymbols(String link) {
+    return """
+        keep=
+        until errors=$({ LC_ALL=C %s -Wl,--no-demangle $keep; } 2>&1); do
+          more="%s $(printf '%%s\\n' "$errors" |
+            sed -nE 's/.*undefined (reference to .|(hidden )?symbol: )([[:alnum:]_]+).*/-Wl,-u,\\3/p' | sort -u)"
+          case $keep in *"$more"*) printf '%%s\\n' "$errors" | %s >&2; exit 1 ;; esac
+          keep="$keep $more"
+        done"""
+        .formatted(
+            link,
+            toolchain.cell().compiler() == Compiler.GCC ? "-flto-partition=one" : "",
+            toolchain.gnu("c++filt"));
+  }
+
+  private String enterSubject() {
+    return "cd " + Shell.quote(toolchain.cell().subject().folder()) + "\n";
+  }
+
+  private String compile(Path source, List<String> flags, String name) {
     boolean cxx = Language.of(source).orElseThrow() == Language.CXX;
     List<String> command = new ArrayList<>(cxx ? toolchain.cxx() : toolchain.cc());
     command.addAll(List.of(DEBUG_INFO, Toolchain.UNWIND_TABLES));
+    command.addAll(toolchain.cell().arch().flags());
     command.addAll(flags);
     command.addAll(toolchain.cell().opt().flags());
     command.addAll(List.of("-c", source.toString()));
-    String object = "\"$out\"/" + name;
-    String dependencies =
-        source.toString().endsWith(".s") ? "" : " -MD -MT object -MF " + object + ".d";
-    script.append(Shell.join(command) + dependencies + " -o " + object + "\n");
-    return object;
+    return Shell.join(command) + " -o \"$out\"/" + name;
   }
 
   private List<String> subjectFlags(Path source) {
@@ -124,6 +180,7 @@ record BuildScripts(Toolchain toolchain, Variant variant, Path nativeSources) {
     List<String> flags = new ArrayList<>();
     port.includeDirs().forEach(folder -> flags.add("-I" + folder));
     flags.add("-I" + nativeSources.resolve("include"));
+    flags.addAll(toolchain.cell().opt().subjectFlags(toolchain.cell().arch()));
     flags.addAll(port.cflags());
     if (Language.of(source).orElseThrow() == Language.CXX) {
       flags.addAll(port.cxxflags());

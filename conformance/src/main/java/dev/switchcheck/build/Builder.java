@@ -3,11 +3,12 @@ package dev.switchcheck.build;
 import dev.switchcheck.bundle.Bundle;
 import dev.switchcheck.bundle.Cache;
 import dev.switchcheck.bundle.Fingerprint;
+import dev.switchcheck.host.Completed;
+import dev.switchcheck.host.Runner;
+import dev.switchcheck.host.Shell;
 import dev.switchcheck.problem.Problem;
-import dev.switchcheck.runner.Completed;
-import dev.switchcheck.runner.Runner;
-import dev.switchcheck.runner.Shell;
 import dev.switchcheck.subject.Language;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,29 +22,30 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 
-/** Builds programs on one runner, and only when nothing in the cache is still right. */
+/** Builds programs on one runner, unless the cache has them up to date. */
 public final class Builder {
   private static final Duration TIME_LIMIT = Duration.ofMinutes(15);
-  private static final int MOST_MESSAGE_LINES = 40;
 
   private final Runner runner;
   private final Bundle bundle;
   private final Cache cache;
+  private final ProjectBuilder projects;
   private final Once<List<Object>, Executable> executables = new Once<>();
   private final Once<List<Requirement>, List<Requirement>> missing = new Once<>();
   private final Once<List<Object>, Installation> installations = new Once<>();
-  private final Once<String, Path> drivers = new Once<>();
+  private final Once<String, Path> entries = new Once<>();
 
   public Builder(Runner runner, Bundle bundle, Cache cache) {
     this.runner = runner;
     this.bundle = bundle;
     this.cache = cache;
-    try (Stream<Path> tree = Files.walk(bundle.nativeSources())) {
-      runner.send(tree.filter(Files::isRegularFile).toList());
-    } catch (IOException e) {
-      throw Problem.cannot("read the agent's sources", e);
-    }
+    projects = new ProjectBuilder(runner, cache);
+    runner.send(
+        FileUtils.listFiles(bundle.nativeSources().toFile(), null, true).stream()
+            .map(File::toPath)
+            .toList());
   }
 
   public Runner runner() {
@@ -71,11 +73,8 @@ public final class Builder {
     return executables.get(
         List.of(cell, variant),
         () -> {
-          try {
-            return buildOrReuse(cell, variant);
-          } catch (IOException e) {
-            throw Problem.cannot("use the cache " + cache.root(), e);
-          }
+          require(cell, false);
+          return buildOrReuse(projects.build(toolchain(cell), variant), variant);
         });
   }
 
@@ -87,66 +86,104 @@ public final class Builder {
     }
   }
 
-  private Executable buildOrReuse(Cell cell, Variant variant) throws IOException {
+  private Executable buildOrReuse(Cell cell, Variant variant) {
     if (cell.port().ldflags().stream().anyMatch(flag -> flag.matches("--?static(-pie)?"))) {
       throw new Problem(
           "remove -static from the ldflags of "
               + cell.subject().name()
               + ": switchcheck needs the shared C library, to watch malloc and mmap. -l:libNAME.a links one archive.");
     }
-    require(cell, variant.needsCxx());
-    Installation installation = installation(cell);
-    BuildScripts scripts = new BuildScripts(toolchain(cell), variant, bundle.nativeSources());
-    Path driver = driver(scripts, installation);
-    String script = scripts.program(driver);
-    Set<Path> inputs = Inputs.of(cell);
-    runner.send(Stream.concat(inputs.stream(), Stream.of(cell.subject().file())).toList());
-    Fingerprint key = new Fingerprint().add(script).add(String.valueOf(variant.keepsObjects()));
-    inputs.forEach(key::addContent);
-    String shelf = "programs/" + key.hex();
-    Map<Path, String> objects = new LinkedHashMap<>();
-    List<Path> sources = cell.port().sources();
-    for (int i = 0; variant.keepsObjects() && i < sources.size(); i++) {
-      if (Language.of(sources.get(i)).orElseThrow() != Language.PREBUILT) {
-        objects.put(sources.get(i), BuildScripts.objectName(i));
+    List<List<Path>> groups = variant.sourceGroups(cell.port());
+    List<Path> sources = groups.stream().flatMap(List::stream).toList();
+    for (Path source : sources) {
+      if (!Files.exists(source)) {
+        throw new Problem(
+            "%s, which %s lists for %s, is not there"
+                .formatted(source, cell.subject().file(), cell.arch()));
       }
     }
-    Optional<Path> reusable = stillRight(cache.root().resolve(shelf));
+    boolean withCxx = variant.needsCxx() || Language.CXX.isAmong(sources);
+    require(cell, withCxx);
+    Installation installation = installation(cell);
+    BuildScripts scripts = new BuildScripts(toolchain(cell), variant, bundle.nativeSources());
+    // The subject first: its errors need not wait, and other jobs may be building the agent.
+    Map<Path, Path> objects = new LinkedHashMap<>();
+    for (List<Path> group : groups) {
+      Map<Path, String> names = BuildScripts.objectNames(group);
+      Path entry = subjectEntry(cell, scripts.objects(group), group, names.values());
+      names.forEach((source, name) -> objects.put(source, entry.resolve(name)));
+    }
+    List<Path> linked = new ArrayList<>(objects.values());
+    for (String name : variant.companions(cell.opt())) {
+      linked.add(
+          harnessObject(scripts.companion(name), List.of(BuildScripts.COMPANION), installation));
+    }
+    Path driver = harnessObject(scripts.driver(), scripts.driverProducts(), installation);
+    List<Path> prebuilt = sources.stream().filter(source -> !objects.containsKey(source)).toList();
     Path entry =
-        reusable.isPresent() ? reusable.get() : compile(cell, script, shelf, objects.values());
-    Path program = entry.resolve(BuildScripts.PROGRAM);
-    runner.send(List.of(program));
-    Map<Path, Path> kept = new LinkedHashMap<>();
-    objects.forEach((source, name) -> kept.put(source, entry.resolve(name)));
+        subjectEntry(
+            cell,
+            scripts.program(driver, linked, prebuilt, withCxx),
+            prebuilt,
+            List.of(BuildScripts.PROGRAM));
     return new Executable(
-        program,
+        entry.resolve(BuildScripts.PROGRAM),
         installation.emulatorCommand(scripts.toolchain()),
-        kept,
-        Dependencies.stored(entry).libraries().filter(file -> !file.equals(driver)).toList(),
+        objects,
+        Dependencies.stored(entry)
+            .libraries()
+            .filter(file -> !linked.contains(file) && !file.startsWith(driver.getParent()))
+            .toList(),
         scripts.toolchain(),
         runner);
   }
 
-  private Path driver(BuildScripts scripts, Installation installation) {
-    String script = scripts.driver();
-    String key =
-        new Fingerprint().add(runner.name()).add(installation.compilerVersion()).add(script).hex();
-    return drivers.get(
-        key,
+  private Fingerprint key(String script, Installation installation) {
+    return new Fingerprint().add(runner.name()).add(installation.compilerVersion()).add(script);
+  }
+
+  /** The folder with the products of a script that reads the subject's files. */
+  private Path subjectEntry(
+      Cell cell, String script, List<Path> sources, Collection<String> products) {
+    Set<Path> inputs = Inputs.of(cell, sources);
+    Fingerprint key = key(script, installation(cell));
+    inputs.forEach(key::addContent);
+    String builds = "programs/" + key.hex();
+    return entries.get(
+        builds,
         () -> {
-          Cache.Filler compile = out -> run("the agent", script, out, scripts.driverProducts());
-          Path driver = cache.entry("drivers/" + key, compile).resolve(BuildScripts.DRIVER);
-          runner.send(scripts.driverProducts().stream().map(driver::resolveSibling).toList());
-          return driver;
+          runner.send(Stream.concat(inputs.stream(), Stream.of(cell.subject().file())).toList());
+          try {
+            Optional<Path> reusable = upToDateEntry(cache.root().resolve(builds));
+            Path entry =
+                reusable.isPresent() ? reusable.get() : compile(cell, script, builds, products);
+            runner.send(products.stream().map(entry::resolve).toList());
+            return entry;
+          } catch (IOException e) {
+            throw cache.failure(e);
+          }
         });
   }
 
-  /** An entry is named after the state of all that its build read. */
-  private Optional<Path> stillRight(Path shelf) throws IOException {
-    if (Files.isDirectory(shelf)) {
-      try (Stream<Path> entries = Files.list(shelf)) {
-        for (Path entry : entries.toList()) {
-          if (entry.endsWith(Dependencies.stored(entry).state(runner))) {
+  /** Compiles code of the harness once for all subjects. Returns the first product. */
+  private Path harnessObject(String script, List<String> products, Installation installation) {
+    String key = key(script, installation).hex();
+    return entries.get(
+        key,
+        () -> {
+          Path entry =
+              cache.entry("drivers/" + key, out -> run("the agent", script, out, products));
+          runner.send(products.stream().map(entry::resolve).toList());
+          return entry.resolve(products.get(0));
+        });
+  }
+
+  /** An entry is named by a fingerprint of all the files that its build read. */
+  private Optional<Path> upToDateEntry(Path builds) throws IOException {
+    if (Files.isDirectory(builds)) {
+      try (Stream<Path> all = Files.list(builds)) {
+        for (Path entry : all.toList()) {
+          if (Cache.isIntact(entry) && entry.endsWith(Dependencies.stored(entry).state(runner))) {
             return Optional.of(entry);
           }
         }
@@ -155,21 +192,17 @@ public final class Builder {
     return Optional.empty();
   }
 
-  private Path compile(Cell cell, String script, String shelf, Collection<String> objects)
+  private Path compile(Cell cell, String script, String builds, Collection<String> products)
       throws IOException {
     try (Cache.Scratch scratch = cache.scratch()) {
       Path out = scratch.folder();
-      List<String> products = new ArrayList<>(objects);
-      products.add(BuildScripts.PROGRAM);
-      List<String> reports = List.of(BuildScripts.HEADERS, BuildScripts.LIBRARIES);
-      run(
-          cell.subject().name(),
-          script,
-          out,
-          Stream.concat(products.stream(), reports.stream()).toList());
+
+      List<String> wanted = new ArrayList<>(products);
+      wanted.addAll(List.of(BuildScripts.HEADERS, BuildScripts.LIBRARIES));
+      run(cell.subject().name(), script, out, wanted);
       Dependencies dependencies = Dependencies.reported(out, cell.subject().folder());
       return cache.entry(
-          shelf + "/" + dependencies.state(runner),
+          builds + "/" + dependencies.state(runner),
           entry -> {
             dependencies.store(entry);
             for (String product : products) {
@@ -187,9 +220,8 @@ public final class Builder {
             .formatted(Shell.quote(out), Shell.quote(file));
     Completed build = runner.run(command, TIME_LIMIT);
     if (!build.succeeded()) {
-      String message =
-          build.output().lines().limit(MOST_MESSAGE_LINES).collect(Collectors.joining("\n"));
-      throw new Problem(what + " does not build:\n" + message.replace(out + "/", ""));
+      throw new BuildFailure(
+          what + " does not build:\n" + build.firstLines().replace(out + "/", ""));
     }
     products.forEach(product -> runner.receive(out.resolve(product)));
   }

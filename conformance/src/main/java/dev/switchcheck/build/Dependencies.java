@@ -3,8 +3,9 @@ package dev.switchcheck.build;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.switchcheck.bundle.Fingerprint;
-import dev.switchcheck.runner.Runner;
-import dev.switchcheck.runner.Shell;
+import dev.switchcheck.host.Runner;
+import dev.switchcheck.host.Shell;
+import dev.switchcheck.problem.TextFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +19,7 @@ record Dependencies(List<String> files) {
   private static final String FILE = "dependencies.txt";
   private static final Pattern MAKE_WORD = Pattern.compile("(?:\\\\.|[^\\s\\\\])++");
 
-  private static final Pattern TOOLCHAIN =
+  static final Pattern TOOLCHAIN =
       Pattern.compile(
           "[SMgr]?crt(1|i|n|begin.?|end.?|fastmath)\\.o|ld-linux.*|libclang_rt.*"
               + "|lib(c|c_nonshared|m|m-[0-9.]+|mvec|dl|rt|util|pthread|gcc|gcc_s|gcc_eh|atomic|stdc\\+\\+)\\.(a|so.*)");
@@ -43,8 +44,8 @@ record Dependencies(List<String> files) {
             .toList());
   }
 
-  static Dependencies stored(Path entry) throws IOException {
-    return new Dependencies(Files.readAllLines(entry.resolve(FILE)));
+  static Dependencies stored(Path entry) {
+    return new Dependencies(TextFiles.read(entry.resolve(FILE)).lines().toList());
   }
 
   void store(Path entry) throws IOException {

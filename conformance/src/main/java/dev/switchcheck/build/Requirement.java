@@ -1,8 +1,8 @@
 package dev.switchcheck.build;
 
+import dev.switchcheck.host.Runner;
+import dev.switchcheck.host.Shell;
 import dev.switchcheck.problem.Problem;
-import dev.switchcheck.runner.Runner;
-import dev.switchcheck.runner.Shell;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
  */
 public record Requirement(String what, String test, String debianPackage) {
   static Requirement program(String name, String debianPackage) {
-    return new Requirement(name, "command -v " + Shell.quote(name), debianPackage);
+    return new Requirement(name, "command -v -- " + Shell.quote(name), debianPackage);
   }
 
   /** Those that the runner lacks. */
@@ -35,6 +35,15 @@ public record Requirement(String what, String test, String debianPackage) {
         .toList();
   }
 
+  /** The Debian packages that provide these. */
+  public static List<String> packages(List<Requirement> all) {
+    return all.stream()
+        .map(Requirement::debianPackage)
+        .filter(name -> !name.isEmpty())
+        .distinct()
+        .toList();
+  }
+
   /** Whether installing it takes an added dpkg architecture. */
   public boolean isForeign() {
     return debianPackage.contains(":");
@@ -44,10 +53,8 @@ public record Requirement(String what, String test, String debianPackage) {
     if (debianPackage.isEmpty()) {
       return what + ", which the manifest names, is not installed";
     }
-    return what
-        + " is missing: install the Debian package "
-        + debianPackage
-        + (isForeign() ? " (after dpkg --add-architecture)" : "")
-        + ", or use --runner container";
+    String when = isForeign() ? " (after dpkg --add-architecture)" : "";
+    return "%s is missing: install the Debian package %s%s, or use --runner container"
+        .formatted(what, debianPackage, when);
   }
 }

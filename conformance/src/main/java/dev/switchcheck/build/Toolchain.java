@@ -1,28 +1,28 @@
 package dev.switchcheck.build;
 
-import dev.switchcheck.arch.Architecture;
-import dev.switchcheck.arch.Architectures;
-import dev.switchcheck.runner.Shell;
+import dev.switchcheck.host.Shell;
 import dev.switchcheck.subject.Manifest;
+import dev.switchcheck.target.Architecture;
+import dev.switchcheck.target.Compiler;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** The commands that build and run a cell on a machine with a given CPU, and their packages. */
 public record Toolchain(Cell cell, String machine) {
   /** The default everywhere but in GCC 12 for RISC-V, where every backtrace would end at once. */
   public static final String UNWIND_TABLES = "-fasynchronous-unwind-tables";
 
-  /** The packages of the container image that are the same for every cell. */
-  public static List<String> commonPackages(String machine) {
+  /** The packages that build and run code for these architectures. */
+  public static List<String> packagesFor(Collection<Architecture> archs, String machine) {
     Set<String> packages = new TreeSet<>(List.of("qemu-user"));
-    for (Architecture arch : Architectures.ALL) {
-      packages.addAll(
-          List.of(
-              gnuPackage("gcc", arch, machine),
-              gnuPackage("g++", arch, machine),
-              libcPackage(arch, machine)));
+    for (Architecture arch : archs) {
+      packages.add(gnuPackage("gcc", arch, machine));
+      packages.add(gnuPackage("g++", arch, machine));
+      packages.add(libcPackage(arch, machine));
     }
     return List.copyOf(packages);
   }
@@ -54,12 +54,20 @@ public record Toolchain(Cell cell, String machine) {
   /** What the link needs beyond the optimisation level's own flags. */
   public List<String> ltoLinkFlags() {
     boolean clang = cell.compiler() == Compiler.CLANG && cell.port().cc().isEmpty();
-    return clang && cell.opt() == Optimisation.O3_LTO ? cell.arch().clangLtoFlags() : List.of();
+    return clang && cell.opt().optimisesAtLinkTime() ? cell.arch().clangLtoFlags() : List.of();
+  }
+
+  /** Lets the program find the subject's shared libraries, and those that they need in turn. */
+  public List<String> loaderFlags() {
+    return Inputs.libraryFolders(cell).stream()
+        .flatMap(
+            folder -> Stream.of("-Wl,--disable-new-dtags,-rpath", "-Xlinker", folder.toString()))
+        .toList();
   }
 
   public List<String> qemu() {
     List<String> own = cell.port().qemu();
-    return own.isEmpty() ? List.of("qemu-" + cell.arch().name()) : located(own);
+    return own.isEmpty() ? cell.arch().qemu().subList(0, 1) : located(own);
   }
 
   /** A program of GCC or binutils, such as addr2line. */
@@ -97,6 +105,9 @@ public record Toolchain(Cell cell, String machine) {
       if (cell.compiler() == Compiler.CLANG) {
         all.add(Requirement.program("clang", "clang"));
       }
+      if (ltoLinkFlags().contains("-fuse-ld=lld")) {
+        all.add(Requirement.program("ld.lld", "lld"));
+      }
     } else {
       all.add(Requirement.program(cc().get(0), ""));
     }
@@ -109,19 +120,30 @@ public record Toolchain(Cell cell, String machine) {
     if (isEmulated()) {
       all.add(Requirement.program(qemu().get(0), port.qemu().isEmpty() ? "qemu-user" : ""));
     }
+    port.buildPackages().forEach(name -> all.add(buildTool(name)));
     if (port.cc().isEmpty()) {
       port.packages().forEach(name -> all.add(library(name)));
     }
     return all;
   }
 
-  /** Without dpkg there is no telling, and the compiler will say what it lacks. */
   private Requirement library(String name) {
     String qualified = name + ":" + cell.arch().debianName();
-    String test =
-        "! command -v dpkg-query || dpkg-query -W -f '${db:Status-Status}\\n' "
-            + Shell.join(List.of(qualified, name + ":all"))
-            + " | grep -qx installed";
-    return new Requirement(name + " for " + cell.arch(), test, isCross() ? qualified : name);
+    return new Requirement(
+        name + " for " + cell.arch(),
+        isInstalled(qualified, name + ":all"),
+        isCross() ? qualified : name);
+  }
+
+  /** A program of that name will do, wherever it came from. */
+  private static Requirement buildTool(String name) {
+    return new Requirement(name, "command -v " + name + " || " + isInstalled(name), name);
+  }
+
+  /** Without dpkg a package counts as installed, and the build will say what is missing. */
+  private static String isInstalled(String... names) {
+    return "! command -v dpkg-query || dpkg-query -W -f '${db:Status-Status}\\n' "
+        + Shell.join(List.of(names))
+        + " | grep -qx installed";
   }
 }

@@ -4,12 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.switchcheck.problem.Problem;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.stream.Stream;
 
 /** A short name for some content, which changes when the content does. */
 public final class Fingerprint {
@@ -36,10 +39,27 @@ public final class Fingerprint {
 
   public Fingerprint addContent(Path file) {
     try {
-      return add(Files.readAllBytes(file));
+      digest.update(ByteBuffer.allocate(Integer.BYTES).putInt((int) Files.size(file)).array());
+      Files.copy(file, new DigestOutputStream(OutputStream.nullOutputStream(), digest));
+      return this;
     } catch (IOException e) {
       throw Problem.cannot("read " + file, e);
     }
+  }
+
+  /** The name, execute bit and content of each file under the folder, but for hidden files. */
+  static String ofFolder(Path folder) throws IOException {
+    Fingerprint all = new Fingerprint();
+    try (Stream<Path> tree = Files.walk(folder)) {
+      tree.filter(
+              file -> Files.isRegularFile(file) && !file.getFileName().toString().startsWith("."))
+          .sorted()
+          .forEach(
+              file ->
+                  all.add(folder.relativize(file) + " " + Files.isExecutable(file))
+                      .addContent(file));
+    }
+    return all.hex();
   }
 
   public String hex() {

@@ -1,26 +1,29 @@
 package dev.switchcheck.catalog;
 
-import static dev.switchcheck.schedule.Ingredient.CROWDED_STACKS;
-import static dev.switchcheck.schedule.Ingredient.FILLS;
-import static dev.switchcheck.schedule.Ingredient.LARGE_FRAMES;
-import static dev.switchcheck.schedule.Ingredient.OVERFLOWS;
-import static dev.switchcheck.schedule.Ingredient.SHARED_STACKS;
+import static dev.switchcheck.check.Check.Tag.OMISSION;
+import static dev.switchcheck.check.Check.Tag.ONE_BUILD;
+import static dev.switchcheck.check.Check.Tag.UNSANITIZED;
+import static dev.switchcheck.switching.schedule.ScheduleFeature.CROWDED_STACKS;
+import static dev.switchcheck.switching.schedule.ScheduleFeature.FILLS;
+import static dev.switchcheck.switching.schedule.ScheduleFeature.LARGE_FRAMES;
+import static dev.switchcheck.switching.schedule.ScheduleFeature.OVERFLOWS;
+import static dev.switchcheck.switching.schedule.ScheduleFeature.SHARED_STACKS;
 
-import dev.switchcheck.agent.Watch;
 import dev.switchcheck.check.Check;
-import dev.switchcheck.check.Need;
-import dev.switchcheck.check.Sharing;
-import dev.switchcheck.check.Trials;
-import dev.switchcheck.judge.Finding;
-import dev.switchcheck.judge.Floors;
-import dev.switchcheck.judge.Judge;
-import dev.switchcheck.judge.Memory;
-import dev.switchcheck.judge.SharedStacks;
-import dev.switchcheck.judge.Workloads;
-import dev.switchcheck.schedule.Conditions;
-import dev.switchcheck.schedule.Operation;
-import dev.switchcheck.schedule.Schedule;
-import dev.switchcheck.schedule.Stack;
+import dev.switchcheck.switching.Prerequisite;
+import dev.switchcheck.switching.ScheduleCheck;
+import dev.switchcheck.switching.SharedStackCases;
+import dev.switchcheck.switching.agent.Watch;
+import dev.switchcheck.switching.rules.Finding;
+import dev.switchcheck.switching.rules.Judge;
+import dev.switchcheck.switching.rules.MemoryRules;
+import dev.switchcheck.switching.rules.SharedStackRules;
+import dev.switchcheck.switching.rules.StackLimitRules;
+import dev.switchcheck.switching.rules.StateRules;
+import dev.switchcheck.switching.schedule.Operation;
+import dev.switchcheck.switching.schedule.RunConditions;
+import dev.switchcheck.switching.schedule.Schedule;
+import dev.switchcheck.switching.schedule.StackSpec;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -31,7 +34,7 @@ final class StackChecks {
   private static final int MOST_FAILED_CALLS = 6;
   private static final String SIZE_RULE =
       "switchcheck.h: a coroutine can use the stack size that it asked for, less "
-          + Stack.ALLOWANCE
+          + StackSpec.ALLOWANCE
           + " bytes.";
   private static final String GUARD_RULE =
       "An overflow must fault in a guard that belongs to the stack, before any other memory changes.";
@@ -45,147 +48,203 @@ final class StackChecks {
         Check.required(
             "stack.contents",
             "Every live byte of a private stack survives while its coroutine waits.",
-            arch -> "Every ABI: a call leaves its caller's frames alone.",
-            Trials.of(Judge.claiming(Finding.Cause.STACK_CHANGED))
-                .pinned(Cases.PRIVATE_PATHS)
-                .pinned(Cases.hugeFrames(false))
+            "Every ABI: a call leaves its caller's frames alone.",
+            ScheduleCheck.of(Judge.claiming(Finding.Cause.STACK_CHANGED))
+                .fixed(FixedCases.PRIVATE_PATHS)
+                .fixed(FixedCases.hugeFrames(false))
                 .random(LARGE_FRAMES)),
         Check.required(
-            "stack.size",
-            "The size asked for is usable, less an allowance of 2 KiB.",
-            arch -> SIZE_RULE,
-            Trials.of(Floors.USABLE)
-                .pinned(Cases.onAnyStack(Operation.FILL))
-                .pinned(Cases.outgrown())
-                .random(SHARED_STACKS, FILLS)
-                .suspectedWhen(uses(Operation.FILL))),
+                "stack.size",
+                "The size asked for is usable, less an allowance of 2 KiB.",
+                SIZE_RULE,
+                ScheduleCheck.of(StackLimitRules.USABLE)
+                    .fixed(FixedCases.onAnyStack(Operation.FILL))
+                    .fixed(FixedCases.poolTooSmall())
+                    .random(SHARED_STACKS, FILLS)
+                    .suspectedWhen(uses(Operation.FILL)))
+            .with(UNSANITIZED),
         Check.required(
-            "stack.bounds",
-            "Nothing is written just outside a stack, a context or a coroutine's record.",
-            arch ->
+                "stack.bounds",
+                "Nothing is written just outside a stack, a context or a coroutine's record.",
                 "switchcheck.h: a stack is the bytes from its low end up to, and not including, low end + size.",
-            Trials.of(Memory.IN_BOUNDS)
-                .watching(Watch.BOUNDS)
-                .pinned(Cases.roundTrips())
-                .pinned(Cases.ALL_PATHS)
-                .random(SHARED_STACKS)),
+                ScheduleCheck.of(MemoryRules.IN_BOUNDS)
+                    .needing(Prerequisite.AGENTS_HEAP)
+                    .watching(Watch.BOUNDS)
+                    .fixed(FixedCases.roundTrips())
+                    .fixed(FixedCases.ALL_PATHS)
+                    .random(SHARED_STACKS))
+            .with(UNSANITIZED),
         Check.required(
-            "stack.pages",
-            "The size asked for is usable with 16 KiB and 64 KiB pages too.",
-            arch -> SIZE_RULE + " The page size is known only at run time.",
-            Trials.of(Floors.USABLE.or(Judge.claiming(Finding.Cause.NOT_CREATED)))
-                .needing(Need.OWN_STACKS)
-                .pinned(Cases.withLargePages(Operation.FILL))
-                .suspectedWhen(schedule -> schedule.conditions().pageSize() != 0)),
+                "stack.pages",
+                "The size asked for is usable with 16 KiB and 64 KiB pages too.",
+                SIZE_RULE + " The page size is known only at run time.",
+                ScheduleCheck.of(
+                        StackLimitRules.USABLE.or(Judge.claiming(Finding.Cause.NOT_CREATED)))
+                    .needing(Prerequisite.OWN_STACKS, Prerequisite.AGENTS_HEAP)
+                    .fixed(FixedCases.withLargePages(Operation.FILL))
+                    .suspectedWhen(schedule -> schedule.conditions().pageSize() != 0))
+            .with(ONE_BUILD, UNSANITIZED),
         Check.recommended(
-            "stack.leaks",
-            "Creating and destroying in a loop leaks neither memory nor mappings.",
-            arch ->
+                "stack.leaks",
+                "Creating and destroying in a loop leaks neither memory nor mappings.",
                 "switchcheck.h: sc_destroy frees a coroutine that is new, suspended or finished.",
-            Trials.of(Memory.NO_LEAK).pinned(leakLoops())));
+                ScheduleCheck.of(MemoryRules.NO_LEAK)
+                    .needing(Prerequisite.AGENTS_HEAP)
+                    .fixed(leakLoops()))
+            .with(ONE_BUILD, UNSANITIZED),
+        Check.recommended(
+                "stack.extremes",
+                "A stack of a tiny or a huge size is refused, or is really given.",
+                "switchcheck.h: sc_create may return NULL, but a size that wraps around or is cut short must not succeed.",
+                ScheduleCheck.of(StackLimitRules.USABLE.or(MemoryRules.IN_BOUNDS))
+                    .needing(Prerequisite.OWN_STACKS, Prerequisite.AGENTS_HEAP)
+                    .watching(Watch.BOUNDS)
+                    .fixed(FixedCases.extremeSizes())
+                    .suspectedWhen(Schedule::hasExtremeStack))
+            .with(ONE_BUILD, UNSANITIZED),
+        Check.recommended(
+                "stack.refusals",
+                "A creation that fails for lack of memory leaks nothing, and uses nothing that it freed.",
+                "switchcheck.h: a creation that returns NULL leaves nothing to destroy, so it must clean up itself.",
+                ScheduleCheck.of(
+                        MemoryRules.CLEAN_REFUSAL.or(
+                            MemoryRules.RECORDS_INTACT.ownedWhen(
+                                schedule -> schedule.conditions().failingCall() != 0)))
+                    .needing(Prerequisite.OWN_STACKS, Prerequisite.AGENTS_HEAP)
+                    .watching(Watch.REFUSALS, Watch.MEMORY)
+                    .fixed(withFailingCalls("root creates B / root creates A")))
+            .with(ONE_BUILD, UNSANITIZED),
+        Check.recommended(
+                "stack.fork",
+                "After fork, the parent and the child each go on with their own coroutines.",
+                "fork(2): the child gets a private copy of its parent's memory, as a server that forks its workers expects.",
+                ScheduleCheck.of(StateRules.FORK).watching(Watch.FORK).fixed(FixedCases.FORKED))
+            .with(ONE_BUILD, UNSANITIZED),
+        Check.recommended(
+                "stack.annotations",
+                "Under `--sanitize address`, AddressSanitizer is told of every switch.",
+                "sanitizer/common_interface_defs.h: a switch is announced, or an exception leaves poison on the stack.",
+                SwitchChecks.everyPath(StateRules.SANITIZER_STACK.or(StateRules.FAKE_STACKS))
+                    .watching(Watch.FAKE_STACKS)
+                    .needing(Prerequisite.SANITIZER))
+            .with(OMISSION));
   }
 
   private static List<Schedule> leakLoops() {
     String life =
         "root creates C / root resumes A / A yields / root resumes B / B yields / root resumes A / A yields / root resumes B / B finishes";
-    return Cases.under(
-        Cases.parse(life, "stack A shared=S1 / stack B shared=S1 / stack C shared=S1 / " + life),
-        List.of(Conditions.ORDINARY.withRounds(LEAK_ROUNDS)));
+    return FixedCases.under(
+        FixedCases.parse(
+            life, "stack A shared=S1 / stack B shared=S1 / stack C shared=S1 / " + life),
+        RunConditions.ORDINARY.withRounds(LEAK_ROUNDS));
+  }
+
+  /** On a private and on a shared stack, with each of the first mapping calls failing in turn. */
+  private static List<Schedule> withFailingCalls(String steps) {
+    return FixedCases.under(
+        FixedCases.parse(steps, "stack A shared=S1 / " + steps),
+        IntStream.rangeClosed(1, MOST_FAILED_CALLS)
+            .mapToObj(RunConditions.ORDINARY::withFailingCall)
+            .toArray(RunConditions[]::new));
   }
 
   static List<Check> guard() {
-    Trials guarded =
-        Trials.of(Floors.GUARDED).needing(Need.OWN_STACKS).suspectedWhen(uses(Operation.OVERFLOW));
-    List<Schedule> overflows =
-        Cases.parse(
-            "root resumes A / A overflows", "stack A shared=S1 / root resumes A / A overflows");
-    List<Conditions> failures =
-        IntStream.rangeClosed(1, MOST_FAILED_CALLS)
-            .mapToObj(Conditions.ORDINARY::withFailingCall)
-            .toList();
+    ScheduleCheck guarded =
+        ScheduleCheck.of(StackLimitRules.GUARDED)
+            .needing(Prerequisite.OWN_STACKS)
+            .suspectedWhen(uses(Operation.OVERFLOW));
+
     return List.of(
         Check.recommended(
-            "guard.private",
-            "An overflow of a private stack, fresh or reused, faults in its guard.",
-            arch -> GUARD_RULE,
-            guarded.pinned(Cases.freshAndReused(Operation.OVERFLOW, false)).random(OVERFLOWS)),
+                "guard.private",
+                "An overflow of a private stack, fresh or reused, faults in its guard.",
+                GUARD_RULE,
+                guarded
+                    .fixed(FixedCases.freshAndReused(Operation.OVERFLOW, false))
+                    .random(OVERFLOWS))
+            .with(OMISSION, ONE_BUILD, UNSANITIZED),
         Check.recommended(
-            "guard.shared",
-            "An overflow of a shared stack faults in its guard.",
-            arch -> GUARD_RULE,
-            Trials.of(Floors.GUARDED_IF_SHARED)
-                .needing(Need.OWN_STACKS, Need.SHARED_STACKS)
-                .pinned(Cases.freshAndReused(Operation.OVERFLOW, true))
-                .random(CROWDED_STACKS, OVERFLOWS)
-                .suspectedWhen(uses(Operation.OVERFLOW))),
+                "guard.shared",
+                "An overflow of a shared stack faults in its guard.",
+                GUARD_RULE,
+                ScheduleCheck.of(StackLimitRules.GUARDED_IF_SHARED)
+                    .needing(Prerequisite.OWN_STACKS, Prerequisite.SHARED_STACKS)
+                    .fixed(FixedCases.freshAndReused(Operation.OVERFLOW, true))
+                    .random(CROWDED_STACKS, OVERFLOWS)
+                    .suspectedWhen(uses(Operation.OVERFLOW)))
+            .with(OMISSION, ONE_BUILD, UNSANITIZED),
         Check.recommended(
-            "guard.size",
-            "The guard is as wide as the compiler's stack probes assume.",
-            arch ->
-                "GCC, -fstack-clash-protection: on %s a frame of under %d bytes is not probed."
-                    .formatted(arch, arch.probeInterval()),
-            Trials.of(Floors.WIDE_GUARD)
-                .needing(Need.OWN_STACKS)
-                .watching(Watch.GUARD_SIZE)
-                .pinned(Cases.onAnyStack(Operation.OVERFLOW))
-                .noting(Floors::largestFrameCaught)),
+                "guard.size",
+                "The guard is as wide as the compiler's stack probes assume.",
+                arch ->
+                    "GCC, -fstack-clash-protection: on %s a frame of under %d bytes is not probed."
+                        .formatted(arch, arch.stack().probeInterval()),
+                ScheduleCheck.of(StackLimitRules.WIDE_GUARD)
+                    .needing(Prerequisite.OWN_STACKS)
+                    .watching(Watch.GUARD_SIZE)
+                    .fixed(FixedCases.onAnyStack(Operation.OVERFLOW))
+                    .noting(StackLimitRules::largestFrameCaught))
+            .with(OMISSION, ONE_BUILD, UNSANITIZED),
         Check.recommended(
-            "guard.pages",
-            "The guard works with 16 KiB and 64 KiB pages too.",
-            arch -> GUARD_RULE + " The page size is known only at run time.",
-            guarded.pinned(Cases.withLargePages(Operation.OVERFLOW))),
+                "guard.pages",
+                "The guard works with 16 KiB and 64 KiB pages too.",
+                GUARD_RULE + " The page size is known only at run time.",
+                guarded
+                    .needing(Prerequisite.OWN_STACKS, Prerequisite.AGENTS_HEAP)
+                    .fixed(FixedCases.withLargePages(Operation.OVERFLOW)))
+            .with(ONE_BUILD, UNSANITIZED),
         Check.recommended(
-            "guard.scarcity",
-            "When a mapping or protection call fails, creation fails or the guard works.",
-            arch ->
+                "guard.scarcity",
+                "When a mapping or protection call fails, creation fails or the guard works.",
                 "mprotect(2) fails with ENOMEM near vm.max_map_count, and a stack without its guard must not be handed out.",
-            guarded.pinned(Cases.under(overflows, failures)).suspectedWhen(any -> true)));
+                guarded
+                    .fixed(withFailingCalls("root resumes A / A overflows"))
+                    .suspectedWhen(any -> true))
+            .with(ONE_BUILD, UNSANITIZED));
   }
 
   static List<Check> sharedStack() {
     return List.of(
         Check.required(
-            Trials.SHARED_STACK_CONTENTS,
-            "Every live byte survives eviction, also after the occupant or another is destroyed.",
-            arch ->
+                SharedStackCases.CHECK,
+                "Every live byte survives eviction, also after the occupant or another is destroyed.",
                 "A coroutine on a shared stack finds all of its bytes from sp to the top again, at the same addresses.",
-            sharing(SharedStacks.CONTENTS.or(Memory.RECORDS_INTACT.when(Schedule::sharesStacks)))
-                .watching(Watch.MEMORY)
-                .pinned(Sharing.DESTRUCTION)
-                .pinned(Cases.hugeFrames(true))
-                .pinned(Cases.longLives(true))
-                .random(CROWDED_STACKS, LARGE_FRAMES)
-                .suspectedWhen(Schedule::sharesStacks)),
-        Check.required(
-            "shared-stack.compiled",
-            "The locals of optimised C survive eviction, also where the switch is inlined.",
-            arch ->
-                "A copy must start at the saved sp: once a switch is inlined, live data may lie below any of its locals.",
-            Trials.of(Workloads.LOCALS)
-                .needing(Need.SHARED_STACKS)
-                .watching(Watch.WORKLOAD)
-                .pinned(Sharing.PATHS)),
+                sharing(SharedStackCases.CONTENTS)
+                    .fixed(SharedStackCases.DESTRUCTION)
+                    .fixed(FixedCases.hugeFrames(true))
+                    .fixed(FixedCases.longLives(true))
+                    .random(CROWDED_STACKS, LARGE_FRAMES)
+                    .suspectedWhen(Schedule::sharesStacks))
+            .inTurn(2),
+        CompiledChecks.SHARED_STACK,
         Check.recommended(
-            "shared-stack.addresses",
-            "Coroutines on one shared stack really run at the same addresses.",
-            arch -> "As in libco: a coroutine is bound to one shared stack for life.",
-            sharing(SharedStacks.SAME_ADDRESSES)),
+                "shared-stack.addresses",
+                "Coroutines on one shared stack really run at the same addresses.",
+                "As in libco: a coroutine is bound to one shared stack for life.",
+                sharing(ScheduleCheck.of(SharedStackRules.SAME_ADDRESSES)))
+            .with(OMISSION, ONE_BUILD),
         Check.recommended(
-            "shared-stack.lazy",
-            "Nothing is copied until another coroutine needs the stack.",
-            arch -> LAZY_RULE,
-            sharing(SharedStacks.LAZY).watching(Watch.LIVE_MARKER)),
+                "shared-stack.lazy",
+                "Nothing is copied until another coroutine needs the stack.",
+                LAZY_RULE,
+                sharing(ScheduleCheck.of(SharedStackRules.LAZY))
+                    .needing(Prerequisite.SHARED_STACKS, Prerequisite.AGENTS_HEAP)
+                    .watching(Watch.LIVE_MARKER))
+            .with(OMISSION, ONE_BUILD, UNSANITIZED),
         Check.recommended(
-            "shared-stack.live-bytes",
-            "Only live bytes are copied.",
-            arch -> LAZY_RULE,
-            sharing(SharedStacks.LIVE_BYTES_ONLY).watching(Watch.DEAD_MARKER)));
+                "shared-stack.live-bytes",
+                "Only live bytes are copied.",
+                LAZY_RULE,
+                sharing(ScheduleCheck.of(SharedStackRules.LIVE_BYTES_ONLY))
+                    .needing(Prerequisite.SHARED_STACKS, Prerequisite.AGENTS_HEAP)
+                    .watching(Watch.DEAD_MARKER))
+            .with(OMISSION, ONE_BUILD, UNSANITIZED));
   }
 
-  private static Trials sharing(Judge judge) {
-    return Trials.of(judge)
-        .needing(Need.SHARED_STACKS)
-        .pinned(Sharing.PATHS)
+  private static ScheduleCheck sharing(ScheduleCheck check) {
+    return check
+        .needing(Prerequisite.SHARED_STACKS)
+        .fixed(SharedStackCases.PATHS)
         .random(CROWDED_STACKS);
   }
 

@@ -1,6 +1,5 @@
 package dev.switchcheck.check;
 
-import dev.switchcheck.report.Moment;
 import java.util.List;
 import java.util.Optional;
 
@@ -10,14 +9,13 @@ public sealed interface Outcome {
   record Held(int tries, String note) implements Outcome {}
 
   /** It did not hold. The message is a headline, then lines of detail. */
-  record Broken(int tries, String message, int specificity, Optional<Counterexample> example)
-      implements Outcome {}
-
-  /** The subject or the architecture has no such feature. */
-  record Unsupported(String reason) implements Outcome {}
-
-  /** This cell cannot show it. */
-  record Skipped(String reason) implements Outcome {}
+  record Broken(
+      int tries, String message, int specificity, String faultId, Optional<Counterexample> example)
+      implements Outcome {
+    public Broken withLine(String detail) {
+      return new Broken(tries, message + "\n" + detail, specificity, faultId, example);
+    }
+  }
 
   /**
    * A shrunk failure.
@@ -25,5 +23,5 @@ public sealed interface Outcome {
    * @param setting the lines of a replay file that come before the steps
    * @param steps each one's words are its line in a replay file
    */
-  record Counterexample(int shrunkFrom, List<String> setting, List<Moment> steps) {}
+  record Counterexample(int shrunkFrom, List<String> setting, List<StepView> steps) {}
 }

@@ -1,24 +1,31 @@
 package dev.switchcheck.check;
 
-import dev.switchcheck.arch.Architecture;
-import dev.switchcheck.problem.Problem;
-import java.util.Optional;
-import java.util.function.Consumer;
+import dev.switchcheck.target.Optimisation;
+import java.util.List;
 
 /**
- * How a check is carried out. Either method may throw a problem, which makes the verdict an error.
+ * How a check is carried out. A Problem makes the verdict an error, and {@link NotRun} gives none.
  */
 public interface Procedure {
-  Outcome run(Testbed testbed);
+  Outcome run(CheckContext context);
 
-  /** The schedules of switches that it runs on this architecture, if it runs any. */
-  default Optional<Trials> trialsOn(Architecture arch) {
-    return Optional.empty();
+  /** The builds that a run with no --opt tries after -O2. */
+  default List<Optimisation> otherBuilds() {
+    return List.of();
   }
 
-  /** Runs a saved failure once more, and tells {@code trace} of each step. */
-  default Outcome replay(Testbed testbed, ReplayFile file, Consumer<String> trace) {
-    throw new Problem(
-        file.path() + ": " + file.check() + " runs no schedule, so there is none to replay");
+  /** Whether a fault may show in one run and not in the next, with the same seed. */
+  default boolean isIntermittent() {
+    return false;
+  }
+
+  /** Whether it needs a C++ compiler even for a subject in C. */
+  default boolean needsCxx() {
+    return false;
+  }
+
+  /** Whether it can run under --sanitize. */
+  default boolean runsSanitized() {
+    return false;
   }
 }

@@ -1,16 +1,13 @@
 package dev.switchcheck.check;
 
-import dev.switchcheck.arch.Architecture;
-import dev.switchcheck.arch.Architectures;
 import dev.switchcheck.build.Cell;
-import dev.switchcheck.build.Compiler;
-import dev.switchcheck.build.Optimisation;
 import dev.switchcheck.problem.Names;
 import dev.switchcheck.problem.Problem;
 import dev.switchcheck.problem.TextFiles;
-import dev.switchcheck.schedule.Abilities;
-import dev.switchcheck.schedule.Schedule;
-import dev.switchcheck.schedule.ScheduleParser;
+import dev.switchcheck.target.Architecture;
+import dev.switchcheck.target.Architectures;
+import dev.switchcheck.target.Compiler;
+import dev.switchcheck.target.Optimisation;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,11 +15,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.text.similarity.LevenshteinDistance;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A saved failure: a header that says where it happened, then lines that its check understands.
@@ -44,19 +42,24 @@ public record ReplayFile(
   private static final List<String> KEYS =
       List.of("check", "subject", "arch", "compiler", "opt", "emulate");
 
+  private static final Map<String, String> DEFAULTS =
+      Map.of("compiler", "gcc", "opt", "O2", "emulate", "no");
+  private static final List<String> ANSWERS = List.of("yes", "no");
+
   /** A line without its comment. */
   public record Line(int number, String text) {}
 
-  public static String write(String check, String subject, Cell cell, Outcome.Broken failure) {
+  public static String write(
+      String check, String subject, Cell cell, String headline, Outcome.Counterexample example) {
     List<String> lines = new ArrayList<>(List.of(MAGIC + " " + FORMAT));
-    lines.add("# " + failure.message().lines().findFirst().orElse(""));
+    lines.add("# " + headline);
     lines.addAll(List.of("check " + check, "subject " + subject, "arch " + cell.arch()));
     lines.addAll(List.of("compiler " + cell.compiler(), "opt " + cell.opt()));
     if (cell.emulate()) {
       lines.add("emulate yes");
     }
     lines.add("");
-    Outcome.Counterexample example = failure.example().orElseThrow();
+
     lines.addAll(example.setting());
     example.steps().forEach(step -> lines.add(step.words()));
     return String.join("\n", lines) + "\n";
@@ -78,43 +81,34 @@ public record ReplayFile(
             path + ":" + line.number() + ": \"" + key + "\" must stand once, with a value");
       }
     }
-    Header values = new Header(path, header, body);
+    for (String key : List.of("check", "arch")) {
+      if (!header.containsKey(key)) {
+        int number = body.isEmpty() ? 1 : body.get(0).number();
+        throw new Problem(
+            path + ":" + number + ": a line that begins with \"" + key + "\" is missing");
+      }
+    }
+    Function<String, Line> value =
+        key -> header.getOrDefault(key, new Line(1, DEFAULTS.getOrDefault(key, "")));
     return new ReplayFile(
         path,
-        values.get("check", null, id -> Names.choose("check", id, checkIds)),
-        header.getOrDefault("subject", new Line(1, "")),
-        values.get("arch", null, Architectures::named),
-        values.get("compiler", "gcc", Compiler::named),
-        values.get("opt", "O2", Optimisation::named),
-        values.get(
-            "emulate",
-            "no",
-            word -> Names.choose("answer", word, List.of("yes", "no")).equals("yes")),
+        at(path, value.apply("check"), id -> Names.choose("check", id, checkIds)),
+        value.apply("subject"),
+        at(path, value.apply("arch"), Architectures::named),
+        at(path, value.apply("compiler"), Compiler::named),
+        at(path, value.apply("opt"), Optimisation::named),
+        at(path, value.apply("emulate"), word -> Names.choose("answer", word, ANSWERS))
+            .equals("yes"),
         body);
   }
 
-  /** The check's own parser would offer only its own words. Short words may be coroutines. */
+  /** The check's parser would not suggest a key. A short word is left to it: it may be a name. */
   private static void refuseMistypedKey(Path path, Line line, String word) {
     LevenshteinDistance distance = LevenshteinDistance.getDefaultInstance();
     if (!word.matches("root.?|[a-z]{1,2}|[ab][a-z]{2}")
         && !line.text().matches("(?i)\\S+\\s+(resumes|creates|destroys|hands)\\s.*")
         && KEYS.stream().anyMatch(key -> distance.apply(word, key) <= MOST_TYPOS)) {
       throw new Problem(path + ":" + line.number() + ": " + Names.unknown("key", word, KEYS));
-    }
-  }
-
-  private record Header(Path path, Map<String, Line> lines, List<Line> others) {
-    <T> T get(String key, @Nullable String usual, Function<String, T> parse) {
-      Line line = lines.get(key);
-      if (line != null) {
-        return at(path, line, parse);
-      }
-      if (usual == null) {
-        int number = others.isEmpty() ? 1 : others.get(0).number();
-        throw new Problem(
-            path + ":" + number + ": a line that begins with \"" + key + "\" is missing");
-      }
-      return parse.apply(usual);
     }
   }
 
@@ -126,11 +120,11 @@ public record ReplayFile(
         .toList();
   }
 
-  /** A subject's path may hold any character. */
+  /** Also leaves one space between words. A subject's path stays whole: it may hold anything. */
   private static String withoutComment(String line) {
     return line.toLowerCase(Locale.ROOT).startsWith("subject")
         ? line
-        : line.replaceFirst("\\s*#.*", "");
+        : StringUtils.normalizeSpace(StringUtils.substringBefore(line, "#"));
   }
 
   private static void requireFormat(Path path, Line first) {
@@ -142,17 +136,13 @@ public record ReplayFile(
     }
     if (!magic.group(1).equals(String.valueOf(FORMAT))) {
       throw new Problem(
-          place
-              + "this switchcheck reads format "
-              + FORMAT
-              + ", not "
-              + magic.group(1)
-              + "; upgrade it");
+          "%sthis switchcheck reads format %s, not %.20s; upgrade it"
+              .formatted(place, FORMAT, magic.group(1)));
     }
   }
 
   /** Parses one line, and gives any problem its file and line. */
-  public static <T> T at(Path path, Line line, Function<String, T> parse) {
+  private static <T> T at(Path path, Line line, Function<String, T> parse) {
     try {
       return parse.apply(line.text());
     } catch (Problem e) {
@@ -160,13 +150,10 @@ public record ReplayFile(
     }
   }
 
-  /** The body, read as a schedule of switches. */
-  public Schedule schedule(Abilities abilities) {
-    ScheduleParser parser = new ScheduleParser(abilities);
-    body.forEach(line -> at(path, line, parser::read));
-    return at(
-        path,
-        new Line(body.isEmpty() ? 1 : body.get(body.size() - 1).number(), ""),
-        text -> parser.schedule());
+  /** Gives each line of the body to {@code reader}, then asks for the result. */
+  public <T> T parseBody(Function<String, ?> reader, Supplier<T> result) {
+    body.forEach(line -> at(path, line, reader));
+    int last = body.isEmpty() ? 1 : body.get(body.size() - 1).number();
+    return at(path, new Line(last, ""), text -> result.get());
   }
 }

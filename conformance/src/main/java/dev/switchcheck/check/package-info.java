@@ -1,4 +1,4 @@
-/** What a check is, and the ways in which one is carried out. */
+/** What a check and its outcome are. It knows no family of checks. */
 @NullMarked
 package dev.switchcheck.check;
 

@@ -4,8 +4,11 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.fornwall.jelf.ElfFile;
@@ -15,7 +18,7 @@ import net.fornwall.jelf.ElfSymbol;
 import net.fornwall.jelf.ElfSymbolTableSection;
 
 /**
- * An object, a shared library or a program, in 64-bit little-endian ELF.
+ * An object, a shared library or a program. All but its stack note is read as 64-bit little-endian.
  *
  * @param name as its author knows it: the source, or archive(member)
  * @param file the runner's file that holds it, which may be an archive
@@ -25,7 +28,8 @@ record Binary(String name, Path file, ElfFile elf) {
   private static final int SHF_ALLOC = 2;
   private static final int SHF_EXECINSTR = 4;
   private static final int RELOCATION_BYTES = 24;
-  private static final int NOTE_HEADER_BYTES = 16;
+  private static final Pattern LOADERS_LISTS =
+      Pattern.compile("\\.rela\\.(preinit|init|fini)_array(\\.\\d+)?");
   private static final Set<Integer> VISIBLE_OUTSIDE = Set.of(0, 3); // default, protected
 
   /** What a file says of the stack. */
@@ -39,7 +43,9 @@ record Binary(String name, Path file, ElfFile elf) {
   record Reference(String symbol, int relocation) {}
 
   /** A label in code that other modules can reach, with the four bytes that follow it. */
-  record Export(String symbol, boolean isFunction, int firstWord) {}
+  record CodeLabel(String symbol, boolean isFunction, int firstWord) {}
+
+  private record Relocation(ElfSymbol symbol, int type, long addend) {}
 
   boolean isObject() {
     return elf.e_type == ElfFile.ET_REL;
@@ -59,61 +65,83 @@ record Binary(String name, Path file, ElfFile elf) {
         .orElse(StackNote.MISSING);
   }
 
+  PropertySection properties() {
+    return section(".note.gnu.property")
+        .map(Binary::contents)
+        .map(PropertySection::of)
+        .orElse(PropertySection.ABSENT);
+  }
+
   /** Whether its notes set these bits of a GNU property. */
-  boolean claims(int property, int bits) {
-    ByteBuffer notes =
-        section(".note.gnu.property").map(Binary::contents).orElse(ByteBuffer.allocate(0));
-    int claimed = 0;
-    for (int note = 0; note + NOTE_HEADER_BYTES <= notes.limit(); ) {
-      int end = note + NOTE_HEADER_BYTES + padded(notes.getShort(note + 4));
-      for (int at = note + NOTE_HEADER_BYTES;
-          at + 12 <= Math.min(end, notes.limit());
-          at += 8 + padded(notes.getShort(at + 4))) {
-        claimed |= notes.getInt(at) == property ? notes.getInt(at + 8) : 0;
-      }
-      note = end;
-    }
-    return (claimed & bits) == bits;
+  boolean claims(long property, int bits) {
+    return properties().claims(property, bits);
   }
 
-  private static int padded(short size) {
-    return (Short.toUnsignedInt(size) + 7) & -8;
-  }
-
-  List<Export> exports() {
+  List<CodeLabel> exports() {
     return symbols().stream()
         .filter(symbol -> symbol.getBinding() != ElfSymbol.BINDING_LOCAL)
         .filter(symbol -> VISIBLE_OUTSIDE.contains(symbol.st_other & 3))
-        .filter(symbol -> symbol.st_shndx > 0 && isCode(elf.getSection(symbol.st_shndx)))
-        .map(this::export)
+        .filter(this::isInCode)
+        .map(symbol -> label(symbol, 0))
         .toList();
   }
 
-  private Export export(ElfSymbol symbol) {
+  /** Of an object, its own constructors and destructors. */
+  List<CodeLabel> calledByLoader() {
+    return relocations(table -> LOADERS_LISTS.matcher(table.header.getName()).matches())
+        .filter(relocation -> isInCode(relocation.symbol()))
+        .map(relocation -> named(relocation.symbol(), relocation.addend()))
+        .toList();
+  }
+
+  /** An assembler refers to a local function by its section and an offset. */
+  private CodeLabel named(ElfSymbol base, long offset) {
+    return symbols().stream()
+        .filter(symbol -> symbol.st_shndx == base.st_shndx)
+        .filter(symbol -> symbol.st_value == base.st_value + offset)
+        .filter(symbol -> symbol.getName() != null && !symbol.getName().startsWith("$"))
+        .findFirst()
+        .map(symbol -> label(symbol, 0))
+        .orElseGet(() -> label(base, offset));
+  }
+
+  private boolean isInCode(ElfSymbol symbol) {
+    return symbol.st_shndx > 0 && isCode(elf.getSection(symbol.st_shndx));
+  }
+
+  private CodeLabel label(ElfSymbol symbol, long addend) {
     ElfSection section = elf.getSection(symbol.st_shndx);
     ByteBuffer code = contents(section);
-    long offset = symbol.st_value - section.header.sh_addr;
-    return new Export(
-        String.valueOf(symbol.getName()),
+    long offset = symbol.st_value + addend - section.header.sh_addr;
+    return new CodeLabel(
+        Objects.requireNonNullElse(symbol.getName(), "a function with no name"),
         symbol.getType() == ElfSymbol.STT_FUNC,
         offset >= 0 && offset + Integer.BYTES <= code.limit() ? code.getInt((int) offset) : 0);
   }
 
   /** Leaves out unwind tables and debugging information, which mention every function. */
   Stream<Reference> references() {
+    return relocations(
+            table ->
+                !".rela.eh_frame".equals(table.header.getName())
+                    && isLoaded(isObject() ? elf.getSection(table.header.sh_info) : table))
+        .map(each -> new Reference(String.valueOf(each.symbol().getName()), each.type()));
+  }
+
+  private Stream<Relocation> relocations(Predicate<ElfSection> chosen) {
     List<ElfSymbol> symbols = symbols();
     return elf.sectionsOfType(ElfSectionHeader.SHT_RELA).stream()
-        .filter(table -> !".rela.eh_frame".equals(table.header.getName()))
-        .filter(table -> isLoaded(isObject() ? elf.getSection(table.header.sh_info) : table))
+        .filter(chosen)
         .map(Binary::contents)
         .flatMap(
             table ->
                 IntStream.iterate(0, at -> at < table.limit(), at -> at + RELOCATION_BYTES)
                     .mapToObj(
                         at ->
-                            new Reference(
-                                String.valueOf(symbols.get(table.getInt(at + 12)).getName()),
-                                table.getInt(at + 8))));
+                            new Relocation(
+                                symbols.get(table.getInt(at + 12)),
+                                table.getInt(at + 8),
+                                table.getLong(at + 16))));
   }
 
   private List<ElfSymbol> symbols() {

@@ -1,11 +1,15 @@
 package dev.switchcheck.hardening;
 
-import dev.switchcheck.arch.Hardening;
+import dev.switchcheck.target.Hardening;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
-/** Finds functions that would lack a landing pad in a shared library, whose PLT jumps to them. */
+/**
+ * Finds functions that lack a landing pad, though the loader or a shared library's PLT jumps to
+ * them.
+ */
 final class LandingPads {
   /** The bit of the property that claims them. */
   static final int CLAIM = 1;
@@ -27,19 +31,21 @@ final class LandingPads {
   }
 
   List<String> missingFrom(Binary object) {
-    return object.exports().stream()
-        .filter(export -> isCallable(export) && !notes.pads().contains(export.firstWord()))
-        .map(Binary.Export::symbol)
+    return Stream.concat(
+            object.exports().stream().filter(this::isCallable), object.calledByLoader().stream())
+        .filter(label -> !notes.pads().contains(Integer.toUnsignedLong(label.firstWord())))
+        .map(Binary.CodeLabel::symbol)
+        .distinct()
         .toList();
   }
 
   String advice() {
-    return "a shared library's PLT jumps to each exported function: begin it with %s, or make it hidden if it is only called directly"
+    return "a shared library's PLT jumps to each exported function, and the loader to each constructor: begin it with %s, or make it hidden if it is only called directly"
         .formatted(notes.usualPad());
   }
 
   /** A label that is only ever stored may be a trampoline that `ret` enters, and needs no pad. */
-  private boolean isCallable(Binary.Export export) {
+  private boolean isCallable(Binary.CodeLabel export) {
     return called.contains(export.symbol())
         || export.symbol().startsWith(ADAPTER_PREFIX)
         || (export.isFunction() && !addressTaken.contains(export.symbol()));

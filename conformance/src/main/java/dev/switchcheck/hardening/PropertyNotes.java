@@ -1,9 +1,10 @@
 package dev.switchcheck.hardening;
 
-import dev.switchcheck.arch.Hardening;
+import dev.switchcheck.check.CheckContext;
+import dev.switchcheck.check.NotRun;
 import dev.switchcheck.check.Outcome;
 import dev.switchcheck.check.Procedure;
-import dev.switchcheck.check.Testbed;
+import dev.switchcheck.target.Hardening;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -11,20 +12,32 @@ import java.util.stream.Stream;
 /** Holds each object, built as a hardened distribution would build it, to what its notes claim. */
 public final class PropertyNotes implements Procedure {
   @Override
-  public Outcome run(Testbed testbed) {
-    return testbed
+  public Outcome run(CheckContext context) {
+    return context
         .cell()
         .arch()
         .hardening()
         .notes()
-        .map(notes -> examine(testbed, notes))
-        .orElse(new Outcome.Unsupported("this architecture's objects make no such claims"));
+        .map(notes -> examine(context, notes))
+        .orElseThrow(() -> NotRun.unsupported("this architecture's objects make no such claims"));
   }
 
-  private static Outcome examine(Testbed testbed, Hardening.Notes notes) {
-    Parts parts = Parts.of(testbed);
-    LandingPads pads = new LandingPads(notes, parts.binaries());
+  private static Outcome examine(CheckContext context, Hardening.Notes notes) {
+    SubjectBinaries parts = SubjectBinaries.of(context);
     List<String> faults = new ArrayList<>();
+    for (Binary object : parts.binaries()) {
+      object
+          .properties()
+          .defect()
+          .ifPresent(defect -> faults.add(object.name() + " has a malformed note: " + defect));
+    }
+    if (!faults.isEmpty()) {
+      return FileOutcomes.broken(
+          faults,
+          "a linker that cannot read it turns the protections off; write the 32-bit words 4, 16, 5, then \"GNU\", then 0x%x, 4, the bits, 0"
+              .formatted(notes.property()));
+    }
+    LandingPads pads = new LandingPads(notes, parts.binaries());
     List<String> silent = new ArrayList<>();
     for (Binary object : parts.binaries()) {
       if (object.claims(notes.property(), LandingPads.CLAIM)) {
@@ -38,18 +51,18 @@ public final class PropertyNotes implements Procedure {
       }
     }
     if (!faults.isEmpty()) {
-      return Outcomes.broken(faults, pads.advice());
+      return FileOutcomes.broken(faults, pads.advice());
     }
-    if (testbed.cell().arch().hardening().features().contains(Hardening.Feature.CET)) {
-      faults.addAll(new ShadowStacks(parts).falseClaims(notes.property()));
+    if (context.cell().arch().hardening().features().contains(Hardening.Feature.CET)) {
+      faults.addAll(new ShadowStacks(parts).falseClaims(notes));
     }
     if (!faults.isEmpty()) {
-      return Outcomes.broken(
+      return FileOutcomes.broken(
           faults,
           "switch it with rstorssp, or drop the claim; %s makes it for a C file, and %s=none does not"
               .formatted(notes.flag(), notes.option()));
     }
-    return Outcomes.held(
+    return FileOutcomes.held(
         Stream.concat(
             silent.stream()
                 .limit(1)

@@ -1,9 +1,10 @@
 package dev.switchcheck.hardening;
 
 import dev.switchcheck.build.Executable;
+import dev.switchcheck.host.Completed;
+import dev.switchcheck.host.Shell;
 import dev.switchcheck.problem.Problem;
-import dev.switchcheck.runner.Completed;
-import dev.switchcheck.runner.Shell;
+import dev.switchcheck.target.Hardening;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,7 +14,7 @@ import java.util.regex.Pattern;
 
 /** Reads x86-64 code for switches that leave CET's shadow stack behind. */
 final class ShadowStacks {
-  private static final int CLAIM = 2; // GNU_PROPERTY_X86_FEATURE_1_SHSTK
+
   private static final String OF_INTEREST =
       "file format|>:$|,%rsp$|(pop|xchg).*%rsp|%rsp,%rbp|rstorssp";
   private static final Pattern MEMBER = Pattern.compile("(.*): +file format .*");
@@ -31,15 +32,15 @@ final class ShadowStacks {
   }
 
   private final List<Load> loads = new ArrayList<>();
-  private final Parts parts;
+  private final SubjectBinaries parts;
   private boolean switched;
 
-  ShadowStacks(Parts parts) {
+  ShadowStacks(SubjectBinaries parts) {
     this.parts = parts;
     parts.binaries().stream().map(Binary::file).distinct().forEach(this::scan);
   }
 
-  List<String> falseClaims(int property) {
+  List<String> falseClaims(Hardening.Notes notes) {
     if (switched) {
       return List.of();
     }
@@ -53,7 +54,7 @@ final class ShadowStacks {
                 .flatMap(Binary::references)
                 .anyMatch(reference -> reference.symbol().equals("pthread_create"));
     return parts.binaries().stream()
-        .filter(object -> object.claims(property, CLAIM))
+        .filter(object -> object.claims(notes.property(), notes.shadowStackClaim()))
         .flatMap(
             object ->
                 loads.stream()

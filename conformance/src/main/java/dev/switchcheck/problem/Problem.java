@@ -7,10 +7,11 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
+import java.util.concurrent.CompletionException;
 import java.util.stream.Stream;
 
 /** Something that stops the harness, with a message that is shown as it is, without a trace. */
-public final class Problem extends RuntimeException {
+public class Problem extends RuntimeException {
   public Problem(String message) {
     super(message);
   }
@@ -24,15 +25,28 @@ public final class Problem extends RuntimeException {
     return new Problem("cannot " + action + ": " + reason(cause), cause);
   }
 
-  /** Any other exception, in one line: enough for a bug report, and no stack trace. */
-  public static Problem unexpected(Throwable cause) {
-    if (cause instanceof InvalidPathException path) {
+  /** Any exception in one line: enough for a bug report, and no stack trace. */
+  public static Problem from(Throwable cause) {
+    if (cause instanceof Problem problem) {
+      return problem;
+    }
+    if (cause instanceof CompletionException && cause.getCause() != null) {
+      return from(cause.getCause());
+    }
+    if (cause instanceof OutOfMemoryError) {
       return new Problem(
-          "cannot use the path \""
-              + path.getInput()
-              + "\": "
-              + path.getReason()
-              + " (accents need a UTF-8 locale, such as LC_ALL=C.UTF-8)",
+          "out of memory ("
+              + cause.getMessage()
+              + "); see ulimit -a, or give Java more, as in JAVA_TOOL_OPTIONS=-Xmx2g",
+          cause);
+    }
+    if (cause instanceof StackOverflowError) {
+      return new Problem("out of stack; an input is nested too deeply", cause);
+    }
+    if (cause instanceof InvalidPathException path) {
+      String hint = " (accents need a UTF-8 locale, such as LC_ALL=C.UTF-8)";
+      return new Problem(
+          "cannot use the path \"%s\": %s".formatted(path.getInput(), path.getReason() + hint),
           cause);
     }
     String place =

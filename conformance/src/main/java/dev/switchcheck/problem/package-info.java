@@ -1,4 +1,4 @@
-/** Problems that are the user's to mend, worded for someone who does not read Java. */
+/** Problems that the user must fix, worded for someone who does not read Java. */
 @NullMarked
 package dev.switchcheck.problem;
 

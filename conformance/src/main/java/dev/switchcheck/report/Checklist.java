@@ -1,5 +1,8 @@
 package dev.switchcheck.report;
 
+import dev.switchcheck.results.Result;
+import dev.switchcheck.results.Results;
+import dev.switchcheck.results.Status;
 import dev.switchcheck.subject.CheckGlob;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,8 +49,9 @@ public record Checklist(List<String> catalogue) {
   /** One list for each subject on each architecture. */
   public String render(Results run) {
     StringBuilder text = new StringBuilder();
-    for (Story port :
-        Story.group(run.results().stream(), result -> List.of(result.subject(), result.arch()))) {
+    for (ResultGroup port :
+        ResultGroup.group(
+            run.results().stream(), result -> List.of(result.subject(), result.arch()))) {
       text.append(
           "\nPorting checklist: " + port.lead().subject() + " on " + port.lead().arch() + "\n");
       ITEMS.forEach(item -> text.append(line(item, port.results())));
@@ -70,7 +74,7 @@ public record Checklist(List<String> catalogue) {
             && others.size() < own.size()
             && others.stream().allMatch(result -> result.status() == Status.UNSUPPORTED);
     List<String> remarks = new ArrayList<>();
-    Story.group(others.stream(), Result::status)
+    ResultGroup.group(others.stream(), Result::status)
         .forEach(alike -> remarks.add(alike.lead().status() + ": " + Text.some(alike.checks(), 2)));
     if (own.isEmpty() || !notRun.isEmpty()) {
       remarks.add("not run: " + (own.isEmpty() ? item.checks() : Text.some(notRun, 2)));

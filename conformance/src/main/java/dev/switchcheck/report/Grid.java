@@ -1,5 +1,8 @@
 package dev.switchcheck.report;
 
+import dev.switchcheck.results.CellLabel;
+import dev.switchcheck.results.Result;
+import dev.switchcheck.results.Status;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -11,43 +14,43 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Results laid out as checks by cells. */
-record Grid(List<Column> columns, List<Row> rows) {
+record Grid(List<CellLabel> columns, List<CheckRow> rows) {
   /** One check; a cell in which it was not asked for has no result. */
-  record Row(String check, String family, Map<Column, Result> results) {
-    Optional<Status> status(Column column) {
+  record CheckRow(String check, String family, Map<CellLabel, Result> results) {
+    Optional<Status> status(CellLabel column) {
       return Optional.ofNullable(results.get(column)).map(Result::status);
     }
   }
 
   /** One check, or several of a family that fared alike. */
-  record Line(String label, List<Optional<Status>> statuses) {}
+  record GridLine(String label, List<Optional<Status>> statuses) {}
 
   /** A heading over {@code width} columns, from the index {@code start}. */
   record Span(String label, int start, int width) {}
 
   static Grid of(List<Result> results, Comparator<Result> order) {
-    Map<String, Row> rows = new LinkedHashMap<>();
+    Map<String, CheckRow> rows = new LinkedHashMap<>();
     for (Result result : results.stream().sorted(order).toList()) {
       rows.computeIfAbsent(
-              result.check(), check -> new Row(check, result.family(), new HashMap<>()))
+              result.check(), check -> new CheckRow(check, result.family(), new HashMap<>()))
           .results()
-          .put(result.column(), result);
+          .put(result.cell(), result);
     }
     return new Grid(
-        results.stream().map(Result::column).distinct().toList(), List.copyOf(rows.values()));
+        results.stream().map(Result::cell).distinct().toList(), List.copyOf(rows.values()));
   }
 
   /** A family takes one line, but for those of its checks that stand out. */
-  List<Line> lines() {
-    List<Line> lines = new ArrayList<>();
-    for (String family : rows.stream().map(Row::family).distinct().toList()) {
-      List<Line> own =
+  List<GridLine> lines() {
+    List<GridLine> lines = new ArrayList<>();
+    for (String family : rows.stream().map(CheckRow::family).distinct().toList()) {
+      List<GridLine> own =
           rows.stream()
               .filter(row -> row.family().equals(family))
-              .map(row -> new Line(row.check(), columns.stream().map(row::status).toList()))
+              .map(row -> new GridLine(row.check(), columns.stream().map(row::status).toList()))
               .toList();
-      boolean alike = own.stream().map(Line::statuses).distinct().count() == 1;
-      List<Line> folded =
+      boolean alike = own.stream().map(GridLine::statuses).distinct().count() == 1;
+      List<GridLine> folded =
           own.stream()
               .filter(
                   line ->
@@ -55,7 +58,7 @@ record Grid(List<Column> columns, List<Row> rows) {
               .toList();
       if (folded.size() > 1) {
         lines.add(
-            new Line(
+            new GridLine(
                 family + " (" + folded.size() + (alike ? ")" : " of " + own.size() + ")"),
                 folded.get(0).statuses()));
       }
@@ -68,11 +71,11 @@ record Grid(List<Column> columns, List<Row> rows) {
   List<List<Span>> headings() {
     List<List<Span>> headings = new ArrayList<>();
     int groups = 1;
-    for (int level = 0; level < Column.LEVELS; level++) {
+    for (int level = 0; level < CellLabel.LEVELS; level++) {
       List<Span> spans = spans(level);
       if (spans.size() > groups
-          || level == Column.ARCH_LEVEL
-          || (level < Column.RUNNER_LEVEL && varies(level))) {
+          || level == CellLabel.ARCH_LEVEL
+          || (level < CellLabel.RUNNER_LEVEL && varies(level))) {
         headings.add(spans);
       }
       groups = spans.size();
@@ -82,10 +85,10 @@ record Grid(List<Column> columns, List<Row> rows) {
 
   /** What all columns have in common and no heading says, such as "mylib gcc -O2". */
   String title() {
-    Column first = columns.get(0);
-    List<String> words = List.of(first.subject(), "", first.compiler(), "-" + first.opt());
+    CellLabel first = columns.get(0);
+    List<String> words = List.of(first.subject(), "", first.compiler(), "-" + first.level());
     return IntStream.range(0, words.size())
-        .filter(level -> level != Column.ARCH_LEVEL && !varies(level))
+        .filter(level -> level != CellLabel.ARCH_LEVEL && !varies(level))
         .mapToObj(words::get)
         .collect(Collectors.joining(" "));
   }

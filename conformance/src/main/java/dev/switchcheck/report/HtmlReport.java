@@ -1,5 +1,9 @@
 package dev.switchcheck.report;
 
+import dev.switchcheck.results.Benchmark;
+import dev.switchcheck.results.Figure;
+import dev.switchcheck.results.Result;
+import dev.switchcheck.results.Status;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,19 +20,19 @@ import org.jspecify.annotations.Nullable;
  * @param byBench whether the benchmark is new; the other half of the page is from an earlier run
  */
 record HtmlReport(
-    Optional<Digest> digest, Optional<Benchmark> benchmark, boolean byBench, Path out) {
+    Optional<ReportOutline> outline, Optional<Benchmark> benchmark, boolean byBench, Path out) {
   record Checks(
       Status verdict,
       String tally,
       String seeds,
       String title,
       List<List<Grid.Span>> headings,
-      List<Row> rows,
+      List<SignRow> rows,
       List<Card> cards,
       List<String> reasons,
       String entries) {}
 
-  record Row(String check, List<Sign> signs) {}
+  record SignRow(String check, List<Sign> signs) {}
 
   /** {@code card} is the id of the card that explains it, if one does. */
   record Sign(String status, String word, String tip, String card) {}
@@ -41,7 +45,7 @@ record HtmlReport(
       String headline,
       String body,
       boolean open,
-      List<Picture> picture) {}
+      List<ScheduleDiagram> picture) {}
 
   record Chart(String title, List<Bar> bars) {}
 
@@ -55,30 +59,31 @@ record HtmlReport(
             "byBench",
             byBench,
             "checks",
-            digest.map(this::checks).stream().toList(),
+            outline.map(this::checks).stream().toList(),
             "bench",
-            benchmark.map(HtmlReport::bench).stream().toList()));
+            benchmark.map(BenchmarkTable::new).map(HtmlReport::bench).stream().toList()));
   }
 
-  private Checks checks(Digest digest) {
-    List<Story> stories = new ArrayList<>(digest.stories());
-    int leading = stories.size();
-    stories.addAll(
-        Story.ofBreaches(
-            Stream.concat(digest.folded().stream(), digest.having(Status.KNOWN_FAILURE))));
+  private Checks checks(ReportOutline outline) {
+    List<ResultGroup> groups = new ArrayList<>(outline.groups());
+    int leading = groups.size();
+    groups.addAll(
+        ResultGroup.ofBreaches(
+            Stream.concat(outline.folded().stream(), outline.having(Status.KNOWN_FAILURE))));
     List<Card> cards = new ArrayList<>();
     Map<Result, String> cardOf = new HashMap<>();
-    for (Story story : stories) {
-      Card card = card(story, "result-" + (cards.size() + 1), cards.size() < leading);
-      story.results().forEach(result -> cardOf.put(result, card.id()));
+    for (ResultGroup group : groups) {
+      Card card =
+          card(outline.explain(group, out), "result-" + (cards.size() + 1), cards.size() < leading);
+      group.results().forEach(result -> cardOf.put(result, card.id()));
       cards.add(card);
     }
-    Grid grid = digest.grid();
-    List<Row> rows =
+    Grid grid = outline.grid();
+    List<SignRow> rows =
         grid.rows().stream()
             .map(
                 row ->
-                    new Row(
+                    new SignRow(
                         row.check(),
                         grid.columns().stream()
                             .map(column -> sign(row.results().get(column), cardOf))
@@ -86,62 +91,62 @@ record HtmlReport(
             .toList();
     boolean empty = grid.columns().isEmpty();
     return new Checks(
-        digest.verdict(),
-        digest.tally(),
-        digest.seeds(),
+        outline.verdict(),
+        outline.tally(),
+        outline.seeds(),
         empty ? "" : grid.title(),
         empty ? List.of() : grid.headings(),
         rows,
         cards,
         Stream.of(Status.SKIPPED, Status.UNSUPPORTED)
-            .flatMap(status -> digest.reasons(status).stream())
+            .flatMap(status -> outline.reasons(status).stream())
             .toList(),
-        KnownFailures.of(digest.run()));
+        KnownFailureHint.of(outline.run()));
   }
 
   private static Sign sign(@Nullable Result result, Map<Result, String> cardOf) {
     if (result == null) {
       return new Sign("absent", "", "not part of this run", "");
     }
-    String tip = result.column() + ", tries: " + result.tries() + "\n" + result.headline();
+    String tip = result.cell() + ", tries: " + result.tries() + "\n" + result.headline();
     return new Sign(
         result.status().toString(),
-        Mark.of(result.status()).word(),
+        StatusMark.of(result.status()).word(),
         tip.strip(),
         cardOf.getOrDefault(result, ""));
   }
 
-  private Card card(Story story, String id, boolean open) {
-    Explanation text = new Explanation(story, out);
-    List<Picture> picture =
-        Stream.ofNullable(story.lead().failure())
+  private static Card card(Explanation text, String id, boolean open) {
+    ResultGroup group = text.group();
+    List<ScheduleDiagram> picture =
+        Stream.ofNullable(group.lead().failure())
             .map(Result.Failure::schedule)
             .filter(steps -> !steps.isEmpty())
-            .map(Picture::of)
+            .map(ScheduleDiagram::of)
             .toList();
     return new Card(
         id,
-        story.lead().status(),
+        group.lead().status(),
         text.verdict(),
         text.heading(),
-        story.lead().headline(),
+        group.lead().headline(),
         text.body().stripTrailing().stripIndent(),
         open,
         picture);
   }
 
-  private static Map<String, Object> bench(Benchmark benchmark) {
+  private static Map<String, Object> bench(BenchmarkTable benchmark) {
     List<Map<String, Object>> builds =
         benchmark.byBuild().stream()
             .map(
                 figures ->
                     Map.<String, Object>of(
                         "build",
-                        figures.get(0).build(),
+                        figures.get(0).cell().setting(),
                         "caveat",
-                        figures.get(0).caveat(),
+                        BenchmarkTable.caveat(figures.get(0)),
                         "charts",
-                        Benchmark.byMeasure(figures).stream().map(HtmlReport::chart).toList()))
+                        BenchmarkTable.byMeasure(figures).stream().map(HtmlReport::chart).toList()))
             .toList();
     return Map.of("key", benchmark.key(), "builds", builds, "troubles", benchmark.troubles());
   }
@@ -156,7 +161,7 @@ record HtmlReport(
                     new Bar(
                         figure.subject(),
                         longest == 0 ? 0 : Math.round(100 * size(figure) / longest),
-                        figure.words(),
+                        BenchmarkTable.words(figure),
                         figure.median() != null,
                         figure.status() == Figure.State.FAILED
                             || figure.status() == Figure.State.ERROR))

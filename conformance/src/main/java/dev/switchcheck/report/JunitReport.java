@@ -1,11 +1,14 @@
 package dev.switchcheck.report;
 
+import dev.switchcheck.results.Result;
+import dev.switchcheck.results.Timings;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
 /** junit.xml: a suite for each cell. Only a check that ran and held is a passed test. */
-record JunitReport(Digest digest, Path out) {
+record JunitReport(ReportOutline outline, Timings timings, Path out) {
   record Suite(
       String name,
       String seed,
@@ -16,21 +19,27 @@ record JunitReport(Digest digest, Path out) {
       List<Case> cases) {}
 
   /** {@code element} is empty for a pass. */
-  record Case(String check, String element, String message, String text) {}
+  record Case(
+      String className,
+      String check,
+      String seconds,
+      String element,
+      String message,
+      String text) {}
 
   String render() {
     List<Suite> suites =
-        Story.group(digest.run().results().stream(), Result::column).stream()
+        ResultGroup.group(outline.run().results().stream(), Result::cell).stream()
             .map(this::suite)
             .toList();
     return Templates.fill("junit.xml", Map.of("suites", suites));
   }
 
-  private Suite suite(Story cell) {
+  private Suite suite(ResultGroup cell) {
     List<Case> cases = cell.results().stream().map(this::testCase).toList();
     return new Suite(
-        cell.lead().column().toString(),
-        digest.seedOf(cell.lead()),
+        cell.lead().cell().toString(),
+        outline.seedOf(cell.lead()),
         cases.size(),
         count(cases, "failure"),
         count(cases, "error"),
@@ -50,10 +59,13 @@ record JunitReport(Digest digest, Path out) {
           case ERROR -> "error";
           case WARN, KNOWN_FAILURE, UNSUPPORTED, SKIPPED -> "skipped";
         };
+    // Jenkins takes a dot in a class name for the end of a package.
     return new Case(
+        result.cell().toString().replace('.', '_'),
         result.check(),
+        BigDecimal.valueOf(timings.of(result).toMillis(), 3).toString(),
         element,
         result.status() + ": " + result.headline(),
-        new Explanation(new Story(List.of(result)), out).toString());
+        new Explanation(new ResultGroup(List.of(result)), List.of(), out).toString());
   }
 }

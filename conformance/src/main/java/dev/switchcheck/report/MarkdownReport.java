@@ -1,5 +1,6 @@
 package dev.switchcheck.report;
 
+import dev.switchcheck.results.Status;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,33 +9,33 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
 /** summary.md, for a GitHub job summary. */
-record MarkdownReport(Digest digest, Path out) {
+record MarkdownReport(ReportOutline outline, Path out) {
   /** GitHub drops a summary of more than 1 MiB. */
-  private static final int MOST_STORIES = 50;
+  private static final int MOST_GROUPS = 50;
 
   private static final int LONGEST_BLOCK = 4000;
 
   String render() {
     List<String> parts = new ArrayList<>();
-    parts.add("## switchcheck: " + escape(digest.tally()) + "\n");
-    parts.add(escape(digest.seeds()) + "\n");
-    if (!digest.grid().columns().isEmpty()) {
-      parts.add(table(digest.grid()));
+    parts.add("## switchcheck: " + escape(outline.tally()) + "\n");
+    parts.add(escape(outline.seeds()) + "\n");
+    if (!outline.grid().columns().isEmpty()) {
+      parts.add(table(outline.grid()));
     }
-    List<Story> stories = digest.stories();
-    for (Story story : stories.stream().limit(MOST_STORIES).toList()) {
-      Explanation text = new Explanation(story, out);
+    List<ResultGroup> groups = outline.groups();
+    for (ResultGroup group : groups.stream().limit(MOST_GROUPS).toList()) {
+      Explanation text = outline.explain(group, out);
       parts.add("### " + escape(text.verdict() + " " + text.heading()) + "\n");
       parts.add(
           code(
               StringUtils.abbreviateMiddle(
                   text.body().stripTrailing().stripIndent(), " ... ", LONGEST_BLOCK)));
     }
-    if (stories.size() > MOST_STORIES) {
-      parts.add("report.html has " + (stories.size() - MOST_STORIES) + " more.\n");
+    if (groups.size() > MOST_GROUPS) {
+      parts.add("report.html has " + (groups.size() - MOST_GROUPS) + " more.\n");
     }
-    digest.asides().forEach(line -> parts.add(escape(line) + "\n"));
-    String entries = KnownFailures.of(digest.run());
+    outline.asides().forEach(line -> parts.add(escape(line) + "\n"));
+    String entries = KnownFailureHint.of(outline.run());
     if (!entries.isEmpty()) {
       parts.add(code(entries));
     }
@@ -45,7 +46,7 @@ record MarkdownReport(Digest digest, Path out) {
     List<String> names = grid.columns().stream().map(column -> escape(column.toString())).toList();
     StringBuilder table = new StringBuilder(row("Check", names.stream()));
     table.append(row("---", names.stream().map(name -> ":-:")));
-    for (Grid.Line line : grid.lines()) {
+    for (Grid.GridLine line : grid.lines()) {
       table.append(
           row(
               escape(line.label()),
@@ -59,7 +60,7 @@ record MarkdownReport(Digest digest, Path out) {
   }
 
   private static String sign(Status status) {
-    String word = Mark.of(status).word();
+    String word = StatusMark.of(status).word();
     return status.exitStatus() == 0 ? word : ":x: **" + word + "**";
   }
 

@@ -2,6 +2,10 @@ package dev.switchcheck.report;
 
 import dev.switchcheck.problem.Problem;
 import dev.switchcheck.problem.TextFiles;
+import dev.switchcheck.results.Benchmark;
+import dev.switchcheck.results.ResultMerger;
+import dev.switchcheck.results.Results;
+import dev.switchcheck.results.Timings;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -9,7 +13,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /**
  * The folder that holds a run's files.
@@ -44,49 +47,51 @@ public record ReportFolder(Path out, List<String> catalogue) {
   }
 
   private void remove(String... names) {
-    Stream.of(names).map(out::resolve).filter(Files::exists).forEach(ReportFolder::delete);
+    for (String name : names) {
+      Path file = out.resolve(name);
+      try {
+        if (Files.exists(file)) {
+          Files.delete(file);
+        }
+      } catch (IOException e) {
+        throw Problem.cannot("delete " + file, e);
+      }
+    }
   }
 
-  /** results.json comes last: where it is, the rest is too. */
-  public void write(Results results) {
-    Digest digest = new Digest(results, catalogue);
-    TextFiles.write(out.resolve(JUNIT), new JunitReport(digest, out).render());
-    TextFiles.write(out.resolve(SUMMARY), new MarkdownReport(digest, out).render());
-    writePage(Optional.of(digest), stored(Benchmark.FILE_NAME, Benchmark::read), false);
+  /** Writes results.json last, so that a folder that has it has the other reports too. */
+  public void write(Results results, Timings timings) {
+    ReportOutline outline = new ReportOutline(results, catalogue);
+    TextFiles.write(out.resolve(JUNIT), new JunitReport(outline, timings, out).render());
+    TextFiles.write(out.resolve(SUMMARY), new MarkdownReport(outline, out).render());
+    writePage(Optional.of(outline), stored(Benchmark.FILE_NAME, Benchmark::read), false);
     TextFiles.write(out.resolve(Results.FILE_NAME), results.toJson());
   }
 
   public void write(Benchmark benchmark) {
     writePage(
-        stored(Results.FILE_NAME, Results::read).map(run -> new Digest(run, catalogue)),
+        stored(Results.FILE_NAME, Results::read).map(run -> new ReportOutline(run, catalogue)),
         Optional.of(benchmark),
         true);
-    TextFiles.write(out.resolve(Benchmark.FILE_NAME), Json.write(benchmark));
+    TextFiles.write(out.resolve(Benchmark.FILE_NAME), benchmark.toJson());
   }
 
-  public void write(Merger.Merged merged) {
+  public void write(ResultMerger.Merged merged) {
     merged.replays().forEach(TextFiles::write);
-    write(merged.results());
+    write(merged.results(), new Timings());
   }
 
-  private void writePage(Optional<Digest> digest, Optional<Benchmark> benchmark, boolean byBench) {
-    TextFiles.write(out.resolve(PAGE), new HtmlReport(digest, benchmark, byBench, out).render());
+  private void writePage(
+      Optional<ReportOutline> outline, Optional<Benchmark> benchmark, boolean byBench) {
+    TextFiles.write(out.resolve(PAGE), new HtmlReport(outline, benchmark, byBench, out).render());
   }
 
-  /** What another run left here is no reason to lose this one, whatever state it is in. */
+  /** Ignores a damaged file of an earlier run, so that this run's page is still written. */
   private <T> Optional<T> stored(String name, Function<Path, T> reader) {
     try {
       return Optional.of(reader.apply(out.resolve(name)));
     } catch (Problem absentOrUnreadable) {
       return Optional.empty();
-    }
-  }
-
-  private static void delete(Path file) {
-    try {
-      Files.deleteIfExists(file);
-    } catch (IOException e) {
-      throw Problem.cannot("delete " + file, e);
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.switchcheck.report;
 
+import dev.switchcheck.results.Result;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,32 +13,31 @@ public record TerminalReport(Path out, boolean colour) {
   }
 
   /** The matrix, what went wrong and what was left out, and last the tally. */
-  public String render(Digest digest) {
+  public String render(ReportOutline outline) {
     List<String> parts = new ArrayList<>();
-    parts.add(new TextMatrix(digest.grid(), colour).render());
-    digest.stories().forEach(story -> parts.add(tell(story)));
+    parts.add(new TextMatrix(outline.grid(), colour).render());
+    outline.groups().forEach(group -> parts.add(tell(outline.explain(group, out))));
     parts.add(
         Text.printable(
-            digest.asides().stream()
+            outline.asides().stream()
                 .map(line -> Text.wrap("", line))
                 .collect(Collectors.joining())));
-    parts.add(Text.printable(KnownFailures.of(digest.run())));
+    parts.add(Text.printable(KnownFailureHint.of(outline.run())));
     parts.add(
-        Mark.of(digest.verdict()).paint(digest.tally(), colour)
+        StatusMark.of(outline.verdict()).paint(outline.tally(), colour)
             + "; "
-            + Text.oneLine(digest.seeds())
+            + Text.oneLine(outline.seeds())
             + "\n");
     return parts.stream().filter(part -> !part.isEmpty()).collect(Collectors.joining("\n"));
   }
 
   /** One result in full. */
   public String explain(Result result) {
-    return tell(new Story(List.of(result)));
+    return tell(new Explanation(new ResultGroup(List.of(result)), List.of(), out));
   }
 
-  private String tell(Story story) {
-    Explanation text = new Explanation(story, out);
-    return Mark.of(story.lead().status()).paint(text.verdict(), colour)
+  private String tell(Explanation text) {
+    return StatusMark.of(text.group().lead().status()).paint(text.verdict(), colour)
         + " "
         + text.heading()
         + "\n"

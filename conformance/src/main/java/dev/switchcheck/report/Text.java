@@ -19,7 +19,7 @@ public final class Text {
     return UNPRINTABLE.matcher(text.replace("\r\n", "\n")).replaceAll("?");
   }
 
-  static String oneLine(String text) {
+  public static String oneLine(String text) {
     return printable(text).replaceAll("[\n\t]", " ");
   }
 

@@ -1,5 +1,7 @@
 package dev.switchcheck.report;
 
+import dev.switchcheck.results.CellLabel;
+import dev.switchcheck.results.Status;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -23,13 +25,13 @@ record TextMatrix(Grid grid, boolean colour) {
     if (fits(true)) {
       return table(true) + legend();
     }
-    List<Column> columns = grid.columns();
+    List<CellLabel> columns = grid.columns();
     int half = columns.size() / 2;
     return part(columns.subList(0, half)) + "\n" + part(columns.subList(half, columns.size()));
   }
 
-  private String part(List<Column> columns) {
-    List<Grid.Row> rows =
+  private String part(List<CellLabel> columns) {
+    List<Grid.CheckRow> rows =
         grid.rows().stream()
             .filter(row -> columns.stream().anyMatch(row.results()::containsKey))
             .toList();
@@ -46,7 +48,7 @@ record TextMatrix(Grid grid, boolean colour) {
 
   private int labelWidth() {
     return 2
-        + Stream.concat(Stream.of(grid.title()), grid.lines().stream().map(Grid.Line::label))
+        + Stream.concat(Stream.of(grid.title()), grid.lines().stream().map(Grid.GridLine::label))
             .mapToInt(text -> label(text).length())
             .max()
             .orElseThrow();
@@ -54,7 +56,7 @@ record TextMatrix(Grid grid, boolean colour) {
 
   private int[] widths(boolean letters) {
     int[] widths = new int[grid.columns().size()];
-    Arrays.fill(widths, gap(letters) + (letters ? 1 : Mark.of(Status.ERROR).word().length()));
+    Arrays.fill(widths, gap(letters) + (letters ? 1 : StatusMark.of(Status.ERROR).word().length()));
     List<List<Grid.Span>> upwards = new ArrayList<>(grid.headings());
     Collections.reverse(upwards);
     for (Grid.Span span : upwards.stream().flatMap(List::stream).toList()) {
@@ -76,10 +78,10 @@ record TextMatrix(Grid grid, boolean colour) {
       text.append('\n');
       corner = "";
     }
-    for (Grid.Line line : grid.lines()) {
+    for (Grid.GridLine line : grid.lines()) {
       text.append(StringUtils.rightPad(label(line.label()), labelWidth));
       for (int i = 0; i < widths.length; i++) {
-        Mark mark = line.statuses().get(i).map(Mark::of).orElse(Mark.ABSENT);
+        StatusMark mark = line.statuses().get(i).map(StatusMark::of).orElse(StatusMark.ABSENT);
         String sign = letters ? mark.letter() : mark.word();
         text.append(mark.paint(sign, colour)).append(" ".repeat(widths[i] - sign.length()));
       }
@@ -102,7 +104,7 @@ record TextMatrix(Grid grid, boolean colour) {
 
   private static String legend() {
     return Stream.of(Status.values())
-        .map(status -> Mark.of(status).letter() + " " + status)
+        .map(status -> StatusMark.of(status).letter() + " " + status)
         .collect(Collectors.joining("  ", "(", ")\n"));
   }
 }

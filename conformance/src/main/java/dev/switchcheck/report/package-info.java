@@ -1,4 +1,4 @@
-/** Results, and the files and text that show them. */
+/** Renders results for the terminal, as HTML, as JUnit XML and as Markdown. */
 @NullMarked
 package dev.switchcheck.report;
 

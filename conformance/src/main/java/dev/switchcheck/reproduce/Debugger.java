@@ -1,11 +1,12 @@
 package dev.switchcheck.reproduce;
 
-import dev.switchcheck.agent.Program;
 import dev.switchcheck.build.Builder;
 import dev.switchcheck.build.Cell;
+import dev.switchcheck.build.MissingTools;
 import dev.switchcheck.build.Requirement;
 import dev.switchcheck.problem.Problem;
-import dev.switchcheck.supervisor.Supervisor;
+import dev.switchcheck.protocol.Supervisor;
+import dev.switchcheck.switching.agent.PlanEncoder;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,49 +19,50 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.reflect.ConstructorUtils;
+import org.apache.commons.lang3.reflect.MethodUtils;
 
-/** Opens gdb on a scene, on this machine's terminal, stopped just before the failing step. */
+/**
+ * Opens gdb on a reproduction, on this machine's terminal, stopped just before the failing step.
+ */
 public record Debugger(String gdb) {
-  private static final Duration STUB_PATIENCE = Duration.ofMinutes(1);
+  private static final Duration STUB_TIME_LIMIT = Duration.ofMinutes(1);
   private static final int STUB_POLL_MILLIS = 20;
 
   /** Refuses, with the packages to install, unless this machine can build and debug the cell. */
   public static Debugger find(Cell cell, Builder local) {
-    List<String> missing = new ArrayList<>();
-    local.missing(cell, false).stream()
-        .map(Requirement::debianPackage)
-        .filter(name -> !name.isEmpty())
-        .forEach(missing::add);
+    List<String> missing = new ArrayList<>(Requirement.packages(local.missing(cell, false)));
     Optional<String> gdb =
         Stream.of("gdb-multiarch", "gdb")
             .limit(local.toolchain(cell).isCross() ? 1 : 2)
-            .filter(name -> local.runner().run("command -v " + name, STUB_PATIENCE).succeeded())
+            .filter(name -> local.runner().run("command -v " + name, STUB_TIME_LIMIT).succeeded())
             .findFirst();
     if (gdb.isEmpty()) {
       missing.add("gdb-multiarch");
     }
     if (!missing.isEmpty()) {
-      throw new Problem(
-          "--gdb runs on this machine, never in a container; install the Debian packages: "
-              + String.join(" ", missing));
+      throw new MissingTools(missing);
     }
     return new Debugger(gdb.orElseThrow());
   }
 
   /** Returns when gdb ends, leaving no process and no file behind. */
-  public void open(Scene scene) {
+  public void open(Reproduction reproduction) {
     try (Session session = new Session()) {
-      GdbScript script = new GdbScript(scene);
-      long[] program = Program.encode(script.plan(), scene.trials().watched(), scene.cell().arch());
-      Path request = Files.write(session.folder.resolve("request"), Supervisor.encode(program));
-      List<String> agent = List.of(scene.executable().file().toString(), request.toString());
-      Optional<Path> stub = Optional.empty();
-      if (!scene.executable().emulator().isEmpty()) {
-        stub = Optional.of(startStub(session, scene.executable().emulator(), agent));
-      }
+      GdbScript script = new GdbScript(reproduction);
+      long[] program =
+          PlanEncoder.encode(
+              script.plan(), reproduction.schedules().watched(), reproduction.cell().arch());
+      Path request =
+          Files.write(
+              session.folder.resolve("request"),
+              Supervisor.encode(program, reproduction.cell().arch().byteOrder()));
+      List<String> agent = List.of(reproduction.executable().file().toString(), request.toString());
+      List<String> emulator = reproduction.executable().emulator();
+      Optional<Path> stub =
+          emulator.isEmpty() ? Optional.empty() : Optional.of(startStub(session, emulator, agent));
       Path commands = Files.write(session.folder.resolve("commands.gdb"), script.lines(stub));
-      List<String> command = new ArrayList<>(List.of(gdb, "-q", "-x", commands.toString()));
-      command.add("--args");
+      List<String> command = new ArrayList<>(List.of(gdb, "-q", "-x", commands + "", "--args"));
       command.addAll(agent);
       Process debugger = session.start(new ProcessBuilder(command).inheritIO());
       leaveInterruptsToGdb();
@@ -85,26 +87,22 @@ public record Debugger(String gdb) {
         session.start(new ProcessBuilder(command).inheritIO().redirectInput(new File("/dev/null")));
     for (long waited = 0; !Files.exists(socket); waited += STUB_POLL_MILLIS) {
       if (qemu.waitFor(STUB_POLL_MILLIS, TimeUnit.MILLISECONDS)
-          || waited > STUB_PATIENCE.toMillis()) {
+          || waited > STUB_TIME_LIMIT.toMillis()) {
         throw new Problem(emulator.get(0) + " did not open its gdb stub on " + socket);
       }
     }
     return socket;
   }
 
-  /** Ctrl-C reaches the JVM too. The compiler lets only reflection name the API that stops that. */
+  /** Makes the JVM ignore Ctrl-C. It uses reflection, because javac refuses sun.misc. */
   private static void leaveInterruptsToGdb() {
     try {
-      Class<?> signal = Class.forName("sun.misc.Signal");
-      Class<?> handler = Class.forName("sun.misc.SignalHandler");
-      signal
-          .getMethod("handle", signal, handler)
-          .invoke(
-              null,
-              signal.getConstructor(String.class).newInstance("INT"),
-              handler.getField("SIG_IGN").get(null));
+      Object interrupt =
+          ConstructorUtils.invokeConstructor(Class.forName("sun.misc.Signal"), "INT");
+      Object ignore = Class.forName("sun.misc.SignalHandler").getField("SIG_IGN").get(null);
+      MethodUtils.invokeStaticMethod(interrupt.getClass(), "handle", interrupt, ignore);
     } catch (ReflectiveOperationException e) {
-      throw Problem.unexpected(e);
+      throw Problem.from(e);
     }
   }
 

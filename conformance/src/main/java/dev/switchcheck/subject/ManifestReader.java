@@ -1,22 +1,22 @@
 package dev.switchcheck.subject;
 
-import dev.switchcheck.arch.Architecture;
-import dev.switchcheck.arch.Architectures;
 import dev.switchcheck.problem.Names;
-import dev.switchcheck.problem.Problem;
 import dev.switchcheck.problem.TextFiles;
-import java.io.IOException;
-import java.nio.file.Files;
+import dev.switchcheck.target.Architecture;
+import dev.switchcheck.target.Architectures;
+import dev.switchcheck.target.Compiler;
+import dev.switchcheck.target.Optimisation;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 import org.tomlj.Toml;
 import org.tomlj.TomlParseError;
@@ -26,24 +26,20 @@ import org.tomlj.TomlParseResult;
 public record ManifestReader(Collection<String> checkIds) {
   private static final String KNOWN_FAILURES = "known-failures";
   private static final List<String> PORT_KEYS =
-      List.of(
-          "sources",
-          "runtime-sources",
-          "include-dirs",
-          "cflags",
-          "cxxflags",
-          "ldflags",
-          "packages",
-          "require",
-          KNOWN_FAILURES);
+      concat(
+          List.of("sources", "runtime-sources", "include-dirs", "cflags", "cxxflags", "ldflags"),
+          List.of("build", "build-packages", "packages", "require", KNOWN_FAILURES));
   private static final List<String> TOP_KEYS =
-      List.of("name", "archs", "max-nesting", "migration", "arch");
+      List.of("name", "archs", "max-nesting", "max-stack-size", "fp-control", "migration", "arch");
   private static final List<String> TOOL_KEYS = List.of("cc", "cxx", "qemu");
+  private static final int LEAST_MAX_STACK_SIZE = 16 * 1024;
+  private static final List<String> KNOWN_FAILURE_KEYS = List.of("reason", "opt", "compiler");
   private static final Pattern PACKAGE = Pattern.compile("[a-z0-9][a-z0-9+.-]+");
   private static final Pattern NAME = Pattern.compile("\\P{Cc}{1,100}");
 
   public Manifest read(Path file) {
     String text = TextFiles.read(file);
+    TomlLimits.require(file, text);
     TomlParseResult toml = Toml.parse(text);
     Section top = new Section(file, text.lines().toList(), toml);
     if (toml.hasErrors()) {
@@ -63,8 +59,14 @@ public record ManifestReader(Collection<String> checkIds) {
         file.toAbsolutePath().normalize(),
         name,
         top.entries("archs").stream().map(e -> arch(top, e.text(), e.line())).distinct().toList(),
-        maxNesting(top),
+        Set.copyOf(
+            Architectures.ALL.stream()
+                .filter(arch -> sections.getOrDefault(arch, List.of()).size() > 1)
+                .toList()),
+        number(top, "max-nesting", 1, 1),
         top.value("migration", Boolean.class, "true or false").orElse(false),
+        number(top, "max-stack-size", LEAST_MAX_STACK_SIZE, Integer.MAX_VALUE),
+        fpControlPerThread(top),
         ports);
   }
 
@@ -79,12 +81,21 @@ public record ManifestReader(Collection<String> checkIds) {
     return name;
   }
 
-  private static int maxNesting(Section top) {
-    long nesting = top.value("max-nesting", Long.class, "a whole number").orElse(1L);
-    if (nesting < 1) {
-      throw top.refuse(top.lineOf("max-nesting"), "\"max-nesting\" must be 1 or more");
+  private static int number(Section top, String key, int least, int usual) {
+    long number = top.value(key, Long.class, "a whole number").orElse((long) usual);
+    if (number < least) {
+      throw top.refuse(top.lineOf(key), "\"" + key + "\" must be " + least + " or more");
     }
-    return (int) Math.min(nesting, Integer.MAX_VALUE);
+    return (int) Math.min(number, Integer.MAX_VALUE);
+  }
+
+  private static boolean fpControlPerThread(Section top) {
+    String scope = top.value("fp-control", String.class, "a string").orElse("per-coroutine");
+    List<String> scopes = List.of("per-coroutine", "per-thread");
+    return top.parse(
+            new Section.Entry(scope, top.lineOf("fp-control")),
+            text -> Names.choose("fp-control", text, scopes))
+        .equals("per-thread");
   }
 
   private static Architecture arch(Section section, String name, int line) {
@@ -107,13 +118,17 @@ public record ManifestReader(Collection<String> checkIds) {
   }
 
   private Manifest.Port port(List<Section> parts) {
-    Map<CheckGlob, String> known = new LinkedHashMap<>();
+    List<KnownFailure> known = new ArrayList<>();
     parts.forEach(part -> part.section(KNOWN_FAILURES).ifPresent(s -> readKnown(s, "", known)));
     Section last = parts.get(parts.size() - 1);
+    List<String> build = list(parts, "build", (section, entry) -> entry.text());
+    PathEntries paths = new PathEntries(parts.get(0), !build.isEmpty());
     return new Manifest.Port(
-        files(parts, "sources"),
-        files(parts, "runtime-sources"),
-        list(parts, "include-dirs", ManifestReader::includeDir),
+        build,
+        list(parts, "build-packages", ManifestReader::debianPackage),
+        files(parts, "sources", paths),
+        files(parts, "runtime-sources", paths),
+        list(parts, "include-dirs", paths::includeDir),
         list(parts, "cflags", (section, entry) -> entry.text()),
         list(parts, "cxxflags", (section, entry) -> entry.text()),
         list(parts, "ldflags", (section, entry) -> entry.text()),
@@ -125,11 +140,8 @@ public record ManifestReader(Collection<String> checkIds) {
         last.command("qemu"));
   }
 
-  private static List<Path> files(List<Section> parts, String key) {
-    return list(parts, key, ManifestReader::sources).stream()
-        .flatMap(List::stream)
-        .distinct()
-        .toList();
+  private static List<Path> files(List<Section> parts, String key, PathEntries paths) {
+    return list(parts, key, paths::sources).stream().flatMap(List::stream).distinct().toList();
   }
 
   private static <T> List<T> list(
@@ -139,20 +151,36 @@ public record ManifestReader(Collection<String> checkIds) {
         .toList();
   }
 
-  private void readKnown(Section section, String prefix, Map<CheckGlob, String> known) {
+  private void readKnown(Section section, String prefix, List<KnownFailure> known) {
     for (String key : section.keys()) {
       int line = section.lineOf(key);
-      if (section.table().isTable(List.of(key))) {
+      Optional<Section> table =
+          section.table().isTable(List.of(key)) ? section.section(key) : Optional.empty();
+      if (table.isPresent() && table.get().keys().stream().anyMatch(KNOWN_FAILURE_KEYS::contains)) {
+        known.add(
+            limitedEntry(table.get(), glob(section, new Section.Entry(prefix + key, line)), line));
+      } else if (table.isPresent()) {
         // TOML reads an unquoted id, which has a dot, as a table within a table.
-        readKnown(section.section(key).orElseThrow(), prefix + key + ".", known);
+        readKnown(table.get(), prefix + key + ".", known);
       } else if (TOP_KEYS.contains(key) || PORT_KEYS.contains(key)) {
         throw section.refuse(line, "\"" + key + "\" belongs above [" + KNOWN_FAILURES + "]");
       } else {
-        known.put(
-            glob(section, new Section.Entry(prefix + key, line)),
-            section.value(key, String.class, "a string that gives the reason").orElseThrow());
+        CheckGlob checks = glob(section, new Section.Entry(prefix + key, line));
+        section.value(key, String.class, "a string that gives the reason");
+        known.add(new KnownFailure(checks, List.of(), List.of()));
       }
     }
+  }
+
+  private static KnownFailure limitedEntry(Section entry, CheckGlob checks, int line) {
+    entry.allowOnly(KNOWN_FAILURE_KEYS, List.of(), "");
+    if (entry.value("reason", String.class, "a string").isEmpty()) {
+      throw entry.refuse(line, "\"reason\" is needed, as in reason = \"why it fails\"");
+    }
+    return new KnownFailure(
+        checks,
+        entry.entries("compiler").stream().map(each -> entry.parse(each, Compiler::named)).toList(),
+        entry.entries("opt").stream().map(each -> entry.parse(each, Optimisation::named)).toList());
   }
 
   private CheckGlob glob(Section section, Section.Entry entry) {
@@ -164,47 +192,11 @@ public record ManifestReader(Collection<String> checkIds) {
     return glob;
   }
 
-  private static List<Path> sources(Section section, Section.Entry entry) {
-    String quoted = "\"" + entry.text() + "\"";
-    List<Path> files;
-    try {
-      files = SourceGlob.expand(folder(section), entry.text());
-    } catch (PatternSyntaxException e) {
-      throw section.refuse(entry.line(), quoted + " is not a valid glob: " + e.getDescription());
-    } catch (IOException e) {
-      throw section.refuse(entry.line(), Problem.cannot("search for " + quoted, e).toString());
-    }
-    if (files.isEmpty()) {
-      String hint =
-          Names.nearest(entry.text(), SourceGlob.neighbours(folder(section), entry.text()));
-      throw section.refuse(
-          entry.line(), quoted + " matches no file from " + folder(section) + hint);
-    }
-    List<Path> sources = files.stream().filter(file -> Language.of(file).isPresent()).toList();
-    if (sources.isEmpty()) {
-      throw section.refuse(
-          entry.line(), quoted + " matches no source; one ends in " + Language.allEndings());
-    }
-    return sources;
-  }
-
-  private static Path includeDir(Section section, Section.Entry entry) {
-    Path folder = folder(section).resolve(entry.text()).normalize();
-    if (!Files.isDirectory(folder)) {
-      throw section.refuse(entry.line(), "\"" + entry.text() + "\" is not a folder: " + folder);
-    }
-    return folder;
-  }
-
   private static String debianPackage(Section section, Section.Entry entry) {
     if (!PACKAGE.matcher(entry.text()).matches()) {
       throw section.refuse(entry.line(), "\"" + entry.text() + "\" is not a Debian package's name");
     }
     return entry.text();
-  }
-
-  private static Path folder(Section section) {
-    return section.file().toAbsolutePath().resolveSibling(".").normalize();
   }
 
   private static <T> List<T> concat(List<T> first, List<T> second) {

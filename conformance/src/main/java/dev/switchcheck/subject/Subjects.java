@@ -3,11 +3,11 @@ package dev.switchcheck.subject;
 import dev.switchcheck.bundle.Bundle;
 import dev.switchcheck.problem.Names;
 import dev.switchcheck.problem.Problem;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Finds the subject that a user names: a folder, a manifest or a bundled name. */
@@ -48,15 +48,10 @@ public record Subjects(Bundle bundle, ManifestReader reader) {
   }
 
   public List<String> bundledNames() {
-    try (Stream<Path> folders = Files.list(bundle.subjects())) {
-      return folders
-          .map(folder -> folder.getFileName().toString())
-          .filter(name -> Files.exists(bundled(name)))
-          .sorted()
-          .toList();
-    } catch (IOException e) {
-      throw Problem.cannot("list the bundled subjects", e);
-    }
+    return Stream.of(Objects.requireNonNull(bundle.subjects().toFile().list()))
+        .filter(name -> Files.exists(bundled(name)))
+        .sorted()
+        .toList();
   }
 
   private Path bundled(String name) {

@@ -43,9 +43,11 @@ static int guard_module(struct dl_phdr_info *module, size_t size, void *page_mas
     return 0;
 }
 
-bool sca_enforce(void) {
+void sca_enforce(void (*then)(void)) {
     word page_mask = -getauxval(AT_PAGESZ);
-    return dl_iterate_phdr(guard_module, &page_mask) == 0;
+    if (dl_iterate_phdr(guard_module, &page_mask) == 0) {
+        then();
+    }
 }
 
 void sca_violate(void) {

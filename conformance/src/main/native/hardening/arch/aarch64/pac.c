@@ -5,8 +5,8 @@
 /* A signature may have as few as 7 bits, so a wrong one is now and then right. */
 enum { FORGERIES = 64 };
 
-bool sca_enforce(void) {
-    return true;
+void sca_enforce(void (*then)(void)) {
+    then();
 }
 
 void sca_violate(void) {

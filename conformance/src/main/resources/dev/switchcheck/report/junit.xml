@@ -4,7 +4,7 @@
   <testsuite name="{{name}}" tests="{{tests}}" failures="{{failures}}" errors="{{errors}}" skipped="{{skipped}}">
     <properties><property name="seed" value="{{seed}}"/></properties>
 {{#cases}}
-    <testcase classname="{{name}}" name="{{check}}">{{#element}}<{{element}} message="{{message}}">{{text}}</{{element}}>{{/element}}</testcase>
+    <testcase classname="{{className}}" name="{{check}}" time="{{seconds}}">{{#element}}<{{element}} message="{{message}}">{{text}}</{{element}}>{{/element}}</testcase>
 {{/cases}}
   </testsuite>
 {{/suites}}

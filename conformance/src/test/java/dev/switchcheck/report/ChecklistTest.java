@@ -5,6 +5,8 @@ import static dev.switchcheck.report.Examples.result;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.switchcheck.catalog.Catalog;
+import dev.switchcheck.results.Result;
+import dev.switchcheck.results.Status;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

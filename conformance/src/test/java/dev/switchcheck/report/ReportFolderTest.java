@@ -7,11 +7,21 @@ import static dev.switchcheck.report.Examples.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.switchcheck.check.Specificity;
+import dev.switchcheck.check.StepView;
 import dev.switchcheck.problem.Problem;
 import dev.switchcheck.problem.TextFiles;
+import dev.switchcheck.results.Benchmark;
+import dev.switchcheck.results.CellLabel;
+import dev.switchcheck.results.Figure;
+import dev.switchcheck.results.Result;
+import dev.switchcheck.results.Results;
+import dev.switchcheck.results.Status;
+import dev.switchcheck.results.Timings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -28,8 +38,8 @@ class ReportFolderTest {
   private static final Results RED =
       run(
           pass("x86_64", "schedule.order"),
-          breach("x86_64", "registers.integer", Status.FAIL, Result.EXACT, "rbx changed"),
-          breach("x86_64", "guard.private", Status.WARN, Result.EXACT, "no guard"),
+          breach("x86_64", "registers.integer", Status.FAIL, Specificity.EXACT, "rbx changed"),
+          breach("x86_64", "guard.private", Status.WARN, Specificity.EXACT, "no guard"),
           result("x86_64", "registers.float", Status.UNSUPPORTED, "there are none"),
           result("aarch64", "schedule.order", Status.ERROR, "no compiler"));
 
@@ -65,7 +75,7 @@ class ReportFolderTest {
 
   @Test
   void junitPassesOnlyWhatRanAndHeld() throws Exception {
-    folder.write(RED);
+    folder.write(RED, new Timings());
     assertThat(junit("count(//testcase[not(*)])")).isEqualTo("1");
     assertThat(junit("//testcase[failure]/@name")).isEqualTo("registers.integer");
     assertThat(junit("//failure")).contains("rbx changed", "switchcheck replay");
@@ -75,8 +85,24 @@ class ReportFolderTest {
   }
 
   @Test
+  void junitGivesEachCaseItsTimeAndAClassWithNoDot() throws Exception {
+    Result result =
+        Result.of(
+            new CellLabel("my.lib", "aarch64", "gcc", "O2", "local", "qemu 7.2", null),
+            "schedule.order",
+            Status.PASS,
+            1,
+            "");
+    Timings timings = new Timings();
+    timings.add(result, Duration.ofMillis(1250));
+    folder.write(run(result), timings);
+    assertThat(junit("//testcase/@time")).isEqualTo("1.250");
+    assertThat(junit("//testcase/@classname")).isEqualTo("my_lib aarch64 gcc -O2 (qemu 7_2)");
+  }
+
+  @Test
   void theSummaryHasTheMatrixAndTheFailure() throws IOException {
-    folder.write(RED);
+    folder.write(RED, new Timings());
     assertThat(read("summary.md"))
         .startsWith("## switchcheck: 1 pass, 1 fail, 1 warn, 1 unsupported, 1 error\n")
         .contains("| schedule.order | ok | :x: **ERROR** |", "\n    rbx changed\n");
@@ -94,14 +120,17 @@ class ReportFolderTest {
                             "schedule.c" + i,
                             Status.ERROR,
                             i + "\n" + "x".repeat(30_000)))
-                .toArray(Result[]::new)));
+                .toArray(Result[]::new)),
+        new Timings());
     assertThat(Files.size(out.resolve("summary.md"))).isLessThan(1 << 20);
     assertThat(read("summary.md")).contains("report.html has 10 more");
   }
 
   @Test
   void thePageStandsAloneAndDrawsTheSchedule() throws IOException {
-    folder.write(run(breach("x86_64", "schedule.order", Status.FAIL, Result.EXACT, "lost")));
+    folder.write(
+        run(breach("x86_64", "schedule.order", Status.FAIL, Specificity.EXACT, "lost")),
+        new Timings());
     assertThat(read("report.html"))
         .doesNotContainPattern("<script|<link|src=|url\\(|href=\"[^#]")
         .containsSubsequence("href=\"#result-1\"", "id=\"result-1\"", "<svg")
@@ -112,16 +141,16 @@ class ReportFolderTest {
 
   @Test
   void aDeepScheduleIsDrawnByItsEnd() {
-    Picture picture =
-        Picture.of(
+    ScheduleDiagram picture =
+        ScheduleDiagram.of(
             IntStream.range(0, 200)
-                .mapToObj(i -> new Moment("step", "C" + i, "C" + (i + 1), Map.of()))
+                .mapToObj(i -> new StepView("step", "C" + i, "C" + (i + 1), Map.of()))
                 .toList());
     assertThat(picture.width()).isLessThan(900);
     assertThat(picture.earlier()).isEqualTo("after " + (200 - picture.rows().size()) + " steps");
     assertThat(picture.rows())
-        .filteredOn(Picture.Row::fails)
-        .extracting(Picture.Row::number)
+        .filteredOn(ScheduleDiagram.StepRow::fails)
+        .extracting(ScheduleDiagram.StepRow::number)
         .containsExactly(200);
   }
 
@@ -131,27 +160,26 @@ class ReportFolderTest {
     Result.Failure failure =
         new Result.Failure(
             MARKUP,
-            Result.EXACT,
+            Specificity.EXACT,
             1,
             List.of(MARKUP),
-            List.of(new Moment(MARKUP, MARKUP, "A", Map.of(MARKUP, MARKUP))));
+            List.of(new StepView(MARKUP, MARKUP, "A", Map.of(MARKUP, MARKUP))),
+            MARKUP,
+            null,
+            false);
     Results results =
         run(
             new Result(
-                MARKUP,
-                "x86_64",
-                "gcc",
-                "O2",
-                "local",
-                null,
+                new CellLabel(MARKUP, "x86_64", "gcc", "O2", "local", null, null),
                 "schedule.order",
                 Status.FAIL,
                 1,
                 message,
                 1,
                 MARKUP,
-                failure));
-    folder.write(results);
+                failure,
+                null));
+    folder.write(results, new Timings());
     assertThat(Results.read(out.resolve("results.json"))).isEqualTo(results);
     assertThat(junit("//failure/@message")).isEqualTo("fail: " + MARKUP + "???");
     assertThat(junit("//testsuite/@name")).startsWith(MARKUP);
@@ -166,7 +194,7 @@ class ReportFolderTest {
 
   @Test
   void clearingRemovesVerdictsAndKeepsReplayFiles() throws IOException {
-    folder.write(RED);
+    folder.write(RED, new Timings());
     assertThat(files())
         .containsExactlyInAnyOrder("results.json", "junit.xml", "summary.md", "report.html");
     TextFiles.write(out.resolve("replays/registers.integer-x86_64.txt"), "");
@@ -177,7 +205,7 @@ class ReportFolderTest {
   @Test
   void resultsAreWrittenOnlyOnceAllElseIs() throws IOException {
     Files.createDirectories(out.resolve("report.html/in the way"));
-    assertThatThrownBy(() -> folder.write(RED))
+    assertThatThrownBy(() -> folder.write(RED, new Timings()))
         .isInstanceOf(Problem.class)
         .hasMessageContaining("report.html");
     assertThat(out.resolve("results.json")).doesNotExist();
@@ -187,12 +215,7 @@ class ReportFolderTest {
   void thePageSaysWhichHalfIsOlder() throws IOException {
     Figure figure =
         new Figure(
-            MARKUP,
-            "x86_64",
-            "gcc",
-            "O2",
-            "local",
-            null,
+            new CellLabel(MARKUP, "x86_64", "gcc", "O2", "local", null, null),
             "ring",
             "A ring",
             "ns",
@@ -202,12 +225,12 @@ class ReportFolderTest {
             2.0,
             null,
             1.0);
-    folder.write(RED);
-    folder.write(new Benchmark(Benchmark.FORMAT, 1, List.of(figure)));
+    folder.write(RED, new Timings());
+    folder.write(new Benchmark(Benchmark.FORMAT, 1, "a CPU", List.of(figure)));
     assertThat(read("report.html"))
         .contains("Benchmark: x86_64", "Checks, from an earlier run", "rbx changed")
         .doesNotContain("<b>");
-    folder.write(RED);
+    folder.write(RED, new Timings());
     assertThat(read("report.html"))
         .contains("Benchmark, from an earlier run", "A ring")
         .doesNotContain("Checks, from");

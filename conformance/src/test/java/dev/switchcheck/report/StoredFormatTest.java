@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.switchcheck.problem.Problem;
+import dev.switchcheck.results.Result;
+import dev.switchcheck.results.Results;
+import dev.switchcheck.results.Status;
+import dev.switchcheck.results.Timings;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
@@ -35,7 +39,7 @@ class StoredFormatTest {
     JsonMapper mapper = new JsonMapper();
     assertThat(mapper.readTree(results.toJson())).isEqualTo(mapper.readTree(stored()));
     assertThat(results.results()).extracting(Result::status).containsOnly(Status.values());
-    new ReportFolder(folder, Examples.CATALOGUE).write(results);
+    new ReportFolder(folder, Examples.CATALOGUE).write(results, new Timings());
     assertThat(folder.resolve("report.html"))
         .content()
         .contains("d9 changed across yield", "A finishes", "in shard 2/3");

@@ -6,6 +6,10 @@ import static dev.switchcheck.report.Examples.result;
 import static dev.switchcheck.report.Examples.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.switchcheck.check.Specificity;
+import dev.switchcheck.results.CellLabel;
+import dev.switchcheck.results.Result;
+import dev.switchcheck.results.Status;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +19,7 @@ import org.junit.jupiter.api.Test;
 class TerminalReportTest {
   private static String render(Result... results) {
     return new TerminalReport(Path.of("my out"))
-        .render(new Digest(run(results), Examples.CATALOGUE));
+        .render(new ReportOutline(run(results), Examples.CATALOGUE));
   }
 
   @Test
@@ -39,13 +43,29 @@ class TerminalReportTest {
   }
 
   @Test
-  void theMostSpecificFailureLeadsAndTheRestFold() {
+  void oneFaultIsToldOnceByItsMostSpecificCheck() {
     String text =
         render(
-            breach("x86_64", "schedule.order", Status.FAIL, Result.INCIDENTAL, "crashed"),
-            breach("x86_64", "registers.float", Status.FAIL, Result.EXACT, "d9 changed\nfound 0x1"),
             breach(
-                "aarch64", "registers.float", Status.FAIL, Result.EXACT, "d9 changed\nfound 0x2"));
+                "x86_64",
+                "schedule.order",
+                Status.FAIL,
+                Specificity.LIKELY,
+                "crashed",
+                "registers.float",
+                false),
+            breach(
+                "x86_64",
+                "registers.float",
+                Status.FAIL,
+                Specificity.EXACT,
+                "d9 changed\nfound 0x1"),
+            breach(
+                "aarch64",
+                "registers.float",
+                Status.FAIL,
+                Specificity.EXACT,
+                "d9 changed\nfound 0x2"));
     assertThat(text)
         .contains(
             """
@@ -54,19 +74,98 @@ class TerminalReportTest {
                 found 0x1
               The rule of registers.float.
               3 steps, shrunk from 84:  root resumes A / A yields / root resumes B
+              the same fault breaks schedule.order
               the same in aarch64 gcc -O2
               switchcheck replay 'my out/replays/registers.float-x86_64.txt'
             """)
-        .contains("mylib also breaks schedule.order")
         .doesNotContain("FAIL schedule.order", "found 0x2");
+  }
+
+  @Test
+  void distinctFaultsAreAllToldWithCorruptionFirstAndWarningsLast() {
+    String text =
+        render(
+            breach("x86_64", "guard.private", Status.WARN, Specificity.EXACT, "no guard"),
+            breach(
+                "x86_64",
+                "schedule.argument",
+                Status.FAIL,
+                Specificity.EXACT,
+                "left out",
+                "a",
+                true),
+            breach("x86_64", "registers.integer", Status.FAIL, Specificity.EXACT, "rbx changed"),
+            breach("x86_64", "registers.float", Status.FAIL, Specificity.LIKELY, "crashed"));
+
+    assertThat(text)
+        .containsSubsequence(
+            "FAIL registers.integer",
+            "replay",
+            "FAIL registers.float",
+            "replay",
+            "FAIL schedule.argument",
+            "replay",
+            "WARN guard.private",
+            "replay")
+        .doesNotContain("the same fault");
+  }
+
+  @Test
+  void aPlainOmissionIsNotToldByACheckOfItsCornerCases() {
+    assertThat(
+            render(
+                breach(
+                    "x86_64",
+                    "guard.private",
+                    Status.WARN,
+                    Specificity.EXACT,
+                    "no guard",
+                    "a",
+                    true),
+                breach(
+                    "x86_64",
+                    "guard.pages",
+                    Status.WARN,
+                    Specificity.EXACT,
+                    "no guard",
+                    "a",
+                    false)))
+        .contains("WARN guard.private", "the same fault breaks guard.pages");
+  }
+
+  @Test
+  void aRuleIsNotBlamedForWhatItsCheckOnlyMet() {
+    assertThat(
+            render(
+                breach("x86_64", "guard.private", Status.WARN, Specificity.INCIDENTAL, "crashed")))
+        .contains("Seen while checking: The rule of guard.private.");
+  }
+
+  @Test
+  void aSuggestedKnownFailureSparesTheBuildsThatPassed() {
+    Result lost = breach("x86_64", "registers.float", Status.FAIL, Specificity.EXACT, "lost");
+
+    assertThat(render(Examples.foundWith("O0", lost)))
+        .contains("\"registers.float\" = { reason = \"lost\", opt = [\"O0\", \"O2-distro\"] }");
+  }
+
+  @Test
+  void passesSayWhatTheyLeftOut() {
+    String remark = "left out transfers: the adapter has no sc_transfer";
+
+    assertThat(
+            render(
+                result("x86_64", "schedule.order", Status.PASS, "a note; " + remark),
+                result("x86_64", "registers.float", Status.PASS, remark)))
+        .contains("2 passes " + remark);
   }
 
   @Test
   void aWarningNeverHidesWhyARunIsRed() {
     assertThat(
             render(
-                breach("x86_64", "guard.private", Status.WARN, Result.EXACT, "no guard"),
-                breach("x86_64", "schedule.order", Status.FAIL, Result.INCIDENTAL, "crashed")))
+                breach("x86_64", "guard.private", Status.WARN, Specificity.EXACT, "no guard"),
+                breach("x86_64", "schedule.order", Status.FAIL, Specificity.INCIDENTAL, "crashed")))
         .contains("WARN guard.private", "FAIL schedule.order");
   }
 
@@ -74,8 +173,8 @@ class TerminalReportTest {
   void aWarningDoesNotExplainACrashThatPointsAtAnotherFamily() {
     assertThat(
             render(
-                breach("x86_64", "fp.isolation", Status.WARN, Result.EXACT, "FPCR changed"),
-                breach("x86_64", "guard.private", Status.WARN, Result.LIKELY, "crashed")))
+                breach("x86_64", "fp.isolation", Status.WARN, Specificity.EXACT, "FPCR changed"),
+                breach("x86_64", "guard.private", Status.WARN, Specificity.LIKELY, "crashed")))
         .contains("WARN fp.isolation", "WARN guard.private");
   }
 
@@ -108,16 +207,12 @@ class TerminalReportTest {
           for (String opt : List.of("O0", "O2", "O3-lto")) {
             results.add(
                 new Result(
-                    subject,
-                    arch,
-                    compiler,
-                    opt,
-                    "local",
-                    null,
+                    new CellLabel(subject, arch, compiler, opt, "local", null, null),
                     "schedule.order",
                     Status.PASS,
                     1,
                     "",
+                    null,
                     null,
                     null,
                     null));
@@ -140,7 +235,11 @@ class TerminalReportTest {
     assertThat(
             render(
                 breach(
-                    "x86_64", "schedule.order", Status.FAIL, Result.EXACT, "a\033[2Jb\u009bc\7")))
+                    "x86_64",
+                    "schedule.order",
+                    Status.FAIL,
+                    Specificity.EXACT,
+                    "a\033[2Jb\u009bc\7")))
         .contains("a?[2Jb?c?")
         .doesNotContain("\033");
   }
@@ -149,11 +248,11 @@ class TerminalReportTest {
   void knownFailuresAreSuggestedOnlyWhereTheyHold() {
     assertThat(
             render(
-                breach("x86_64", "schedule.order", Status.FAIL, Result.EXACT, "a \"b\" \\c"),
-                breach("aarch64", "schedule.order", Status.FAIL, Result.EXACT, "lost"),
+                breach("x86_64", "schedule.order", Status.FAIL, Specificity.EXACT, "a \"b\" \\c"),
+                breach("aarch64", "schedule.order", Status.FAIL, Specificity.EXACT, "lost"),
                 pass("x86_64", "registers.float"),
-                breach("aarch64", "registers.float", Status.FAIL, Result.EXACT, "d9 changed"),
-                breach("x86_64", "guard.private", Status.WARN, Result.EXACT, "no guard")))
+                breach("aarch64", "registers.float", Status.FAIL, Specificity.EXACT, "d9 changed"),
+                breach("x86_64", "guard.private", Status.WARN, Specificity.EXACT, "no guard")))
         .contains(
             """
             [known-failures]

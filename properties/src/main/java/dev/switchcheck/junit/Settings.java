@@ -1,17 +1,16 @@
 package dev.switchcheck.junit;
 
-import dev.switchcheck.arch.Architectures;
-import dev.switchcheck.build.Compiler;
-import dev.switchcheck.build.Optimisation;
+import dev.switchcheck.campaign.Environment;
+import dev.switchcheck.campaign.Matrix;
+import dev.switchcheck.campaign.RunnerChoice;
+import dev.switchcheck.campaign.Runners;
 import dev.switchcheck.catalog.Catalog;
 import dev.switchcheck.check.Check;
-import dev.switchcheck.check.Effort;
+import dev.switchcheck.check.SearchBudget;
 import dev.switchcheck.problem.Problem;
-import dev.switchcheck.run.Matrix;
-import dev.switchcheck.run.RunnerChoice;
-import dev.switchcheck.run.Runners;
-import dev.switchcheck.run.Workshop;
 import dev.switchcheck.subject.Manifest;
+import dev.switchcheck.target.Compiler;
+import dev.switchcheck.target.Optimisation;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.Optional;
@@ -23,9 +22,9 @@ record Settings(java.util.Properties properties) {
   Matrix matrix(Manifest subject) {
     return new Matrix(
         List.of(subject),
-        Architectures.allNamed(list("arch", "")),
+        list("arch", ""),
         list("compiler", "gcc").stream().map(Compiler::named).toList(),
-        list("opt", "O2").stream().map(Optimisation::named).toList(),
+        list("opt", "").stream().map(Optimisation::named).toList(),
         false);
   }
 
@@ -33,15 +32,15 @@ record Settings(java.util.Properties properties) {
     return Catalog.matching(list("checks", ""));
   }
 
-  Effort effort() {
-    long tries = number("tries", Effort.USUAL_TRIES);
+  SearchBudget budget() {
+    long tries = number("tries", SearchBudget.USUAL_TRIES);
     if (tries < 1 || tries > Integer.MAX_VALUE) {
       throw new Problem("-Dtries must be 1 or more, not " + tries);
     }
-    return new Effort(
+    return new SearchBudget(
         number("seed", new SecureRandom().nextInt(Integer.MAX_VALUE)),
         (int) tries,
-        Effort.USUAL_LENGTH);
+        SearchBudget.USUAL_LENGTH);
   }
 
   boolean strict() {
@@ -49,11 +48,11 @@ record Settings(java.util.Properties properties) {
   }
 
   /** Unlike on the command line, containers come first: a build should not depend on its host. */
-  Runners runners(Workshop workshop) {
+  Runners runners(Environment environment) {
     Consumer<String> news = System.out::println;
     RunnerChoice choice = RunnerChoice.named(text("runner", "auto"));
     if (choice != RunnerChoice.LOCAL) {
-      Runners containers = workshop.runners(RunnerChoice.CONTAINER, news);
+      Runners containers = environment.runners(RunnerChoice.CONTAINER, news);
       Optional<String> problem = containers.engineProblem();
       if (problem.isEmpty()) {
         return containers;
@@ -63,7 +62,7 @@ record Settings(java.util.Properties properties) {
       }
       news.accept("switchcheck runs on this machine, not in containers: " + problem.get());
     }
-    return workshop.runners(RunnerChoice.LOCAL, news);
+    return environment.runners(RunnerChoice.LOCAL, news);
   }
 
   private String text(String name, String usual) {

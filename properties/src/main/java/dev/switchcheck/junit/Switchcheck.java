@@ -1,22 +1,29 @@
 package dev.switchcheck.junit;
 
-import dev.switchcheck.check.Effort;
-import dev.switchcheck.generator.JqwikGenerators;
+import dev.switchcheck.bundle.Fingerprint;
+import dev.switchcheck.campaign.Checker;
+import dev.switchcheck.campaign.Environment;
+import dev.switchcheck.campaign.Job;
+import dev.switchcheck.campaign.Matrix;
+import dev.switchcheck.campaign.ReplayWriter;
+import dev.switchcheck.campaign.Runners;
+import dev.switchcheck.campaign.StatusPolicy;
+import dev.switchcheck.check.Check;
+import dev.switchcheck.check.SearchBudget;
+import dev.switchcheck.generator.JqwikGenerator;
 import dev.switchcheck.problem.Problem;
-import dev.switchcheck.report.Result;
-import dev.switchcheck.report.Status;
 import dev.switchcheck.report.TerminalReport;
-import dev.switchcheck.run.Checker;
-import dev.switchcheck.run.Matrix;
-import dev.switchcheck.run.Replays;
-import dev.switchcheck.run.Runners;
-import dev.switchcheck.run.Workshop;
+import dev.switchcheck.results.CellLabel;
+import dev.switchcheck.results.Result;
+import dev.switchcheck.results.Status;
+import dev.switchcheck.subject.Manifest;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.DynamicContainer;
@@ -36,8 +43,8 @@ import org.junit.jupiter.api.DynamicTest;
  * <p>The system properties {@code arch}, {@code runner}, {@code compiler}, {@code opt}, {@code
  * checks}, {@code seed}, {@code tries} and {@code strict} mean what the flags of those names do.
  */
+@API(status = API.Status.STABLE, since = "0.1.0")
 public final class Switchcheck {
-  private static final Path OUT = Path.of("target", "switchcheck-out");
 
   private Switchcheck() {}
 
@@ -49,42 +56,51 @@ public final class Switchcheck {
    */
   public static Stream<DynamicNode> tests(String subject) {
     Settings settings = new Settings(System.getProperties());
-    Workshop workshop = Workshop.open();
-    Matrix matrix = settings.matrix(workshop.subjects().find(subject));
-    Effort effort = settings.effort();
+    Environment environment = Environment.open();
+    Manifest manifest = environment.subjects().find(subject);
+    Matrix matrix = settings.matrix(manifest);
+    SearchBudget budget = settings.budget();
+    Path out = folderFor(manifest);
     List<Result> results;
-    try (Runners runners = settings.runners(workshop)) {
-      Replays replays = new Replays(OUT, workshop.subjects(), matrix.cells());
+    try (Runners runners = settings.runners(environment)) {
+      runners.expect(matrix.cells(), settings.checks().stream().anyMatch(Check::needsCxx));
+      ReplayWriter replays = new ReplayWriter(out, environment.subjects(), matrix.cells());
+      List<Job> jobs = matrix.jobs(settings.checks());
+      Checker checker = new Checker(runners, new JqwikGenerator(), replays, settings.strict());
       results =
-          new Checker(runners, new JqwikGenerators(), replays, settings.strict())
-              .checkAll(matrix.jobs(settings.checks()), effort, result -> {});
+          StatusPolicy.auditKnownFailures(
+              jobs, checker.checkAll(jobs, budget, (result, time) -> {}));
     }
     if (results.stream()
         .allMatch(result -> !result.status().ran() && result.status() != Status.ERROR)) {
       throw new Problem("no check ran: " + results.get(0).message());
     }
-    Map<String, List<DynamicTest>> cells = new LinkedHashMap<>();
+    Map<CellLabel, List<DynamicTest>> cells = new LinkedHashMap<>();
     for (Result result : results) {
-      String cell =
-          "%s %s %s -%s (%s)"
-              .formatted(
-                  result.subject(),
-                  result.arch(),
-                  result.compiler(),
-                  result.opt(),
-                  result.runner());
       cells
-          .computeIfAbsent(cell, name -> new ArrayList<>())
-          .add(DynamicTest.dynamicTest(result.check(), () -> announce(result, effort.seed())));
+          .computeIfAbsent(result.cell(), cell -> new ArrayList<>())
+          .add(DynamicTest.dynamicTest(result.check(), () -> announce(result, budget.seed(), out)));
     }
     return cells.entrySet().stream()
-        .map(cell -> DynamicContainer.dynamicContainer(cell.getKey(), cell.getValue()));
+        .map(cell -> DynamicContainer.dynamicContainer(name(cell.getKey()), cell.getValue()));
   }
 
-  private static void announce(Result result, long seed) {
+  private static String name(CellLabel cell) {
+    return "%s %s %s -%s (%s)"
+        .formatted(cell.subject(), cell.arch(), cell.compiler(), cell.opt(), cell.runner());
+  }
+
+  /** Each subject has a folder of its own, even where two manifests give one name. */
+  private static Path folderFor(Manifest subject) {
+    String place = new Fingerprint().add(subject.file().toString()).hex().substring(0, 8);
+    return Path.of(
+        "target", "switchcheck-out", subject.name().replaceAll("[^\\w.-]", "_") + "-" + place);
+  }
+
+  private static void announce(Result result, long seed, Path out) {
     if (result.status().exitStatus() != 0) {
       Assertions.fail(
-          new TerminalReport(OUT).explain(result) + "  -Dseed=" + seed + " repeats this run");
+          new TerminalReport(out).explain(result) + "  -Dseed=" + seed + " repeats this run");
     }
     Assumptions.assumeTrue(
         result.status() == Status.PASS, () -> result.status() + ": " + result.message());

@@ -3,17 +3,18 @@ package dev.switchcheck.generator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.switchcheck.catalog.Catalog;
-import dev.switchcheck.check.Effort;
 import dev.switchcheck.check.Sample;
-import dev.switchcheck.check.Trials;
-import dev.switchcheck.schedule.Abilities;
-import dev.switchcheck.schedule.Actors;
-import dev.switchcheck.schedule.Ingredient;
-import dev.switchcheck.schedule.Move;
-import dev.switchcheck.schedule.Operation;
-import dev.switchcheck.schedule.Plan;
-import dev.switchcheck.schedule.Schedule;
-import dev.switchcheck.schedule.Stack;
+import dev.switchcheck.check.SearchBudget;
+import dev.switchcheck.switching.ScheduleCheck;
+import dev.switchcheck.switching.ScheduleMix;
+import dev.switchcheck.switching.SharedStackCases;
+import dev.switchcheck.switching.schedule.Abilities;
+import dev.switchcheck.switching.schedule.Actors;
+import dev.switchcheck.switching.schedule.Move;
+import dev.switchcheck.switching.schedule.Operation;
+import dev.switchcheck.switching.schedule.Plan;
+import dev.switchcheck.switching.schedule.Schedule;
+import dev.switchcheck.switching.schedule.StackSpec;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -31,15 +32,17 @@ import org.junit.jupiter.api.Test;
 
 /** The schedules of a default run of shared-stack.contents hold the rare cases, many times each. */
 class RareCasesTest {
-  private static final Set<Ingredient> MIX =
-      ((Trials) Catalog.named(Trials.SHARED_STACK_CONTENTS).procedure()).mix().orElseThrow();
+  private static final ScheduleMix MIX =
+      new ScheduleMix(
+          ((ScheduleCheck) Catalog.named(SharedStackCases.CHECK).procedure()).mix().orElseThrow(),
+          Abilities.ALL);
 
   @Provide
   Arbitrary<Schedule> schedules() {
-    return Schedules.of(MIX, Abilities.ALL, Effort.USUAL_LENGTH);
+    return JqwikGenerator.arbitrary(MIX, SearchBudget.USUAL_LENGTH);
   }
 
-  @Property(tries = Effort.USUAL_TRIES, seed = "1")
+  @Property(tries = 1000, seed = "1")
   void rareCasesOccur(@ForAll("schedules") Schedule schedule) {
     List<Move> moves =
         Plan.of(schedule, Abilities.ALL).moves().stream()
@@ -70,7 +73,7 @@ class RareCasesTest {
         "private and two shared stacks",
         50,
         schedule.stacks().values().stream()
-                .map(Stack::shared)
+                .map(StackSpec::shared)
                 .filter(index -> index < 2)
                 .distinct()
                 .count()
@@ -89,8 +92,7 @@ class RareCasesTest {
   }
 
   private static List<Schedule> firstSchedules(long seed) {
-    Iterator<Sample<Schedule>> samples =
-        new JqwikGenerators().schedules(MIX, Abilities.ALL, 40, seed);
+    Iterator<Sample<Schedule>> samples = new JqwikGenerator().draw(MIX, SearchBudget.usual(seed));
     return Stream.generate(() -> samples.next().value()).limit(20).toList();
   }
 

@@ -2,27 +2,26 @@ package dev.switchcheck.junit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.switchcheck.agent.Agent;
-import dev.switchcheck.agent.Run;
-import dev.switchcheck.arch.Architectures;
 import dev.switchcheck.build.Builder;
 import dev.switchcheck.build.Cell;
-import dev.switchcheck.build.Compiler;
-import dev.switchcheck.build.Optimisation;
+import dev.switchcheck.campaign.Environment;
+import dev.switchcheck.campaign.RunnerChoice;
+import dev.switchcheck.campaign.Runners;
 import dev.switchcheck.catalog.Catalog;
-import dev.switchcheck.check.Effort;
+import dev.switchcheck.check.CheckContext;
 import dev.switchcheck.check.Outcome;
 import dev.switchcheck.check.Sample;
-import dev.switchcheck.check.Testbed;
-import dev.switchcheck.check.Trials;
-import dev.switchcheck.generator.JqwikGenerators;
-import dev.switchcheck.run.RunnerChoice;
-import dev.switchcheck.run.Runners;
-import dev.switchcheck.run.Workshop;
-import dev.switchcheck.schedule.Abilities;
-import dev.switchcheck.schedule.Plan;
-import dev.switchcheck.schedule.Schedule;
-import dev.switchcheck.supervisor.Supervisor;
+import dev.switchcheck.check.SearchBudget;
+import dev.switchcheck.generator.JqwikGenerator;
+import dev.switchcheck.switching.ScheduleCheck;
+import dev.switchcheck.switching.ScheduleDriver;
+import dev.switchcheck.switching.ScheduleMix;
+import dev.switchcheck.switching.schedule.Abilities;
+import dev.switchcheck.switching.schedule.Plan;
+import dev.switchcheck.switching.schedule.Schedule;
+import dev.switchcheck.target.Architectures;
+import dev.switchcheck.target.Compiler;
+import dev.switchcheck.target.Optimisation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,17 +38,19 @@ import org.junit.jupiter.api.Test;
 /** Prints how fast the harness checks swco on AArch64, as ratios. It runs only when named. */
 class HarnessBenchmark {
   private static final int ROUNDS = 5;
-  private static final Effort USUAL = new Effort(1, 3000, Effort.USUAL_LENGTH);
-  private static final Effort MORE_TRIES = new Effort(1, 10 * USUAL.tries(), USUAL.length());
-  private static final Effort LONGER = new Effort(1, USUAL.tries(), 10 * USUAL.length());
-  private static final Effort FEW = new Effort(1, 50, USUAL.length());
+  private static final SearchBudget USUAL = new SearchBudget(1, 3000, SearchBudget.USUAL_LENGTH);
+  private static final SearchBudget MORE_TRIES =
+      new SearchBudget(1, 10 * USUAL.tries(), USUAL.length());
+  private static final SearchBudget LONGER =
+      new SearchBudget(1, USUAL.tries(), 10 * USUAL.length());
+  private static final SearchBudget FEW = new SearchBudget(1, 50, USUAL.length());
   private static final String CHECK = "registers.integer";
 
-  private final Trials trials = (Trials) Catalog.named(CHECK).procedure();
-  private final Workshop workshop = Workshop.open();
+  private final ScheduleCheck check = (ScheduleCheck) Catalog.named(CHECK).procedure();
+  private final Environment environment = Environment.open();
   private final Cell cell =
       new Cell(
-          workshop.subjects().find("swco"),
+          environment.subjects().find("swco"),
           Architectures.find("aarch64").orElseThrow(),
           Compiler.GCC,
           Optimisation.O2,
@@ -57,8 +58,8 @@ class HarnessBenchmark {
 
   @Test
   void time() {
-    try (Runners here = workshop.runners(RunnerChoice.LOCAL, System.out::println);
-        Runners containers = workshop.runners(RunnerChoice.CONTAINER, System.out::println)) {
+    try (Runners here = environment.runners(RunnerChoice.LOCAL, System.out::println);
+        Runners containers = environment.runners(RunnerChoice.CONTAINER, System.out::println)) {
       Builder local = here.builderFor(cell);
       Builder container = containers.builderFor(cell);
       Map<String, List<Double>> figures = new LinkedHashMap<>();
@@ -87,56 +88,58 @@ class HarnessBenchmark {
 
   @Test
   void memory() throws IOException, InterruptedException {
-    Effort standard = Effort.usual(1);
+    SearchBudget standard = SearchBudget.usual(1);
     peakKibibytes(standard); // builds
     long usual = peakKibibytes(standard);
     System.out.printf(
         "peak memory %d MiB; ten times the tries %.2f; ten times the length %.2f%n",
         usual / 1024,
-        peakKibibytes(new Effort(1, 10 * standard.tries(), standard.length())) / (double) usual,
-        peakKibibytes(new Effort(1, standard.tries(), 10 * standard.length())) / (double) usual);
+        peakKibibytes(new SearchBudget(1, 10 * standard.tries(), standard.length()))
+            / (double) usual,
+        peakKibibytes(new SearchBudget(1, standard.tries(), 10 * standard.length()))
+            / (double) usual);
   }
 
-  private double nanosPerStep(Builder builder, Effort effort) {
+  private double nanosPerStep(Builder builder, SearchBudget budget) {
     long start = System.nanoTime();
-    Outcome outcome = trials.run(new Testbed(cell, builder, new JqwikGenerators(), effort));
+    Outcome outcome = check.run(new CheckContext(cell, builder, new JqwikGenerator(), budget));
     double elapsed = System.nanoTime() - start;
     assertThat(outcome).isInstanceOf(Outcome.Held.class);
-    return elapsed / steps(effort);
+    return elapsed / steps(budget);
   }
 
   private double inAProcessEach(Builder builder) {
     long start = System.nanoTime();
-    plans(FEW)
+    schedules(FEW)
         .forEach(
-            plan -> {
-              try (Agent agent =
-                  new Agent(builder.build(cell, trials.variant()), trials.watched())) {
-                List<Run> lanes = agent.run(plan, false, Supervisor.PATIENCE, round -> true);
-                assertThat(trials.judge().verdict(lanes)).isEmpty();
+            schedule -> {
+              try (ScheduleDriver driver =
+                  check.open(new CheckContext(cell, builder, new JqwikGenerator(), FEW))) {
+                assertThat(driver.runAlone(schedule).failed()).isFalse();
               }
             });
     double perSchedule = (System.nanoTime() - start) / (double) FEW.tries();
     return perSchedule * USUAL.tries() / steps(USUAL);
   }
 
-  private long steps(Effort effort) {
-    return plans(effort).mapToLong(plan -> plan.moves().size()).sum();
+  private long steps(SearchBudget budget) {
+    return schedules(budget)
+        .mapToLong(schedule -> Plan.of(schedule, Abilities.ALL).moves().size())
+        .sum();
   }
 
-  private Stream<Plan> plans(Effort effort) {
-    Abilities abilities = new Abilities(cell.subject().maxNesting(), true, true, false);
+  private Stream<Schedule> schedules(SearchBudget budget) {
+    Abilities abilities = new Abilities(cell.subject().maxNesting(), true, true, false, -1);
     Iterator<Sample<Schedule>> samples =
-        new JqwikGenerators()
-            .schedules(trials.mix().orElseThrow(), abilities, effort.length(), effort.seed());
-    return Stream.generate(() -> Plan.of(samples.next().value(), abilities)).limit(effort.tries());
+        new JqwikGenerator().draw(new ScheduleMix(check.mix().orElseThrow(), abilities), budget);
+    return Stream.generate(() -> samples.next().value()).limit(budget.tries());
   }
 
   /** The largest sum of resident memory that is seen in ./switchcheck and all that it started. */
-  private static long peakKibibytes(Effort effort) throws IOException, InterruptedException {
+  private static long peakKibibytes(SearchBudget budget) throws IOException, InterruptedException {
     String line =
         "../switchcheck check swco --arch aarch64 --runner local --out target/bench --checks %s --seed 1 --tries %d --length %d"
-            .formatted(CHECK, effort.tries(), effort.length());
+            .formatted(CHECK, budget.tries(), budget.length());
     Process run =
         new ProcessBuilder(line.split(" ")).redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
     long peak = 0;

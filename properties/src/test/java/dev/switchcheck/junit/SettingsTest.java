@@ -3,7 +3,7 @@ package dev.switchcheck.junit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.switchcheck.run.Workshop;
+import dev.switchcheck.campaign.Environment;
 import dev.switchcheck.subject.Manifest;
 import org.junit.jupiter.api.Test;
 
@@ -16,7 +16,7 @@ class SettingsTest {
 
   @Test
   void readsArchitecturesByAnyOfTheirNames() {
-    Manifest swco = Workshop.open().subjects().find("swco");
+    Manifest swco = Environment.open().subjects().find("swco");
 
     assertThat(settings("arch", "ARM64, amd64").matrix(swco).cells())
         .extracting(cell -> cell.arch().name())
@@ -25,12 +25,12 @@ class SettingsTest {
 
   @Test
   void takesTheSeedAsGiven() {
-    assertThat(settings("seed", "-42").effort().seed()).isEqualTo(-42);
+    assertThat(settings("seed", "-42").budget().seed()).isEqualTo(-42);
   }
 
   @Test
   void refusesWhatIsNoNumber() {
-    assertThatThrownBy(() -> settings("seed", "lucky").effort())
+    assertThatThrownBy(() -> settings("seed", "lucky").budget())
         .hasMessage("-Dseed must be a whole number, not \"lucky\"");
   }
 }

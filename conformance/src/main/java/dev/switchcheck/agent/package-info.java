@@ -1,5 +1,0 @@
-/** Sends a plan to the agent, and reads what the agent observed. */
-@NullMarked
-package dev.switchcheck.agent;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** One table for each architecture; its native half is the folder of the same name. */
-@NullMarked
-package dev.switchcheck.arch;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Carries out the chosen checks in the chosen cells, and turns outcomes into results. */
-@NullMarked
-package dev.switchcheck.run;
-
-import org.jspecify.annotations.NullMarked;

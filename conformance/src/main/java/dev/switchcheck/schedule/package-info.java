@@ -1,5 +1,0 @@
-/** Schedules, and the model that says where control must go in one. No I/O. */
-@NullMarked
-package dev.switchcheck.schedule;
-
-import org.jspecify.annotations.NullMarked;

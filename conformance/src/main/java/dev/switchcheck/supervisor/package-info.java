@@ -1,5 +1,0 @@
-/** The channel to a built program's supervisor, and what comes back over it. */
-@NullMarked
-package dev.switchcheck.supervisor;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Sends a plan to the agent, and reads what the agent observed. */
+@NullMarked
+package dev.switchcheck.switching.agent;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,3 @@
+#include "arch.h"
+
+#include "../trap_flag.h"

@@ -1,0 +1,16 @@
+# Sets `result` to the folder of src/arch whose SWCO_PORT_CONDITION the compiler meets, or to
+# nothing. The machine's name would not do: a 64-bit kernel may run a 32-bit system.
+function(swco_find_port result)
+  file(GLOB descriptions CONFIGURE_DEPENDS ${swco_SOURCE_DIR}/src/arch/*/port.cmake)
+  set(probe ${swco_BINARY_DIR}/find_port.c)
+  file(WRITE ${probe} "")
+  foreach(description ${descriptions})
+    include(${description})
+    cmake_path(GET description PARENT_PATH folder)
+    cmake_path(GET folder FILENAME name)
+    file(APPEND ${probe} "#if ${SWCO_PORT_CONDITION}\n#error swco_port_${name}\n#endif\n")
+  endforeach()
+  try_compile(SWCO_PORT_PROBE ${swco_BINARY_DIR} SOURCES ${probe} OUTPUT_VARIABLE output)
+  string(REGEX MATCH "swco_port_([a-z0-9_]+)" found "${output}")
+  set(${result} "${CMAKE_MATCH_1}" PARENT_SCOPE)
+endfunction()

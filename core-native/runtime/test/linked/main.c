@@ -1,0 +1,5 @@
+int run(void);
+
+int main(void) {
+    return run();
+}

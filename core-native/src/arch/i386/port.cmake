@@ -1,0 +1,3 @@
+set(SWCO_PORT_CONDITION "__i386__")
+set(SWCO_PORT_TRIPLE i686-linux-gnu)
+set(SWCO_PORT_QEMU qemu-i386)
