@@ -63,16 +63,15 @@ swco_error swco_stack_map(struct swco_stack *stack, size_t size) {
     }
     /* The tools read memory that the process's map calls readable, and markers do not show there.
      */
-    bool watched = swco_tools_present() || swco_backend_has_shadow_stack();
-    bool marked =
-        !swco_tools_present() && may_use_markers() && install_guard_markers(mapping, guard);
+    bool has_tools = swco_tools_present();
+    bool marked = !has_tools && may_use_markers() && install_guard_markers(mapping, guard);
     if (!marked && mprotect(mapping, guard, PROT_NONE) != 0) {
         munmap(mapping, guard + body);
         return SWCO_ERROR_MEMORY;
     }
     *stack = (struct swco_stack){
         .thread_id = swco_thread_start(),
-        .watched = watched,
+        .watched = has_tools || swco_backend_has_shadow_stack(),
         .span = {mapping + guard, body - next_stagger()},
         .mapping = mapping,
         .mapping_size = guard + body,

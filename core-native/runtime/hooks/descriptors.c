@@ -14,14 +14,9 @@ const char swco_rt_descriptors_anchor = 0;
 
 enum { RANGE_ONLY_MARKED = 4 }; /* CLOSE_RANGE_CLOEXEC, which older headers lack */
 
-static void about_to_close(int fd) {
-    swco_rt_forget_fds(fd, fd);
-    swco_rt_file_changed(fd);
-}
-
 /* Whoever still waits for this number, waits for a file that was closed unseen. */
 static int made(int fd) {
-    about_to_close(fd);
+    swco_rt_retire_file(fd);
     return fd;
 }
 
@@ -34,7 +29,7 @@ static int made_pair(int result, const int *fds) {
 }
 
 int close(int fd) {
-    about_to_close(fd);
+    swco_rt_retire_file(fd);
     return NEXT(close)(fd);
 }
 
@@ -59,14 +54,14 @@ void closefrom(int first) {
 
 int fclose(FILE *stream) {
     int saved_errno = errno;
-    about_to_close(fileno(stream));
+    swco_rt_retire_file(fileno(stream));
     errno = saved_errno;
     return NEXT(fclose)(stream);
 }
 
 static void about_to_replace(int source, int target) {
     if (source != target && NEXT(fcntl)(source, F_GETFD) >= 0) {
-        about_to_close(target);
+        swco_rt_retire_file(target);
     }
 }
 

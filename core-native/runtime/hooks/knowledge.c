@@ -1,6 +1,7 @@
 #include "next.h"
 
 #include "../scheduler/poller.h"
+#include "../scheduler/scheduler.h"
 #include "knowledge.h"
 
 #include <stdatomic.h>
@@ -30,6 +31,11 @@ void swco_rt_file_changed(int fd) {
         known->checked_in = 0;
         known->drained = false;
     }
+}
+
+void swco_rt_retire_file(int fd) {
+    swco_rt_forget_fds(fd, fd);
+    swco_rt_file_changed(fd);
 }
 
 void swco_rt_settings_changed(void) {

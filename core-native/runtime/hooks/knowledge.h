@@ -10,6 +10,9 @@
 /* The number was closed or has just been given to a new file. */
 void swco_rt_file_changed(int fd);
 
+/* The same, and ends this thread's waits for the file that had the number. */
+void swco_rt_retire_file(int fd);
+
 /* Too many were closed to go through them. */
 void swco_rt_all_files_changed(void);
 

@@ -55,8 +55,7 @@ static int accept_connection(int fd, struct sockaddr *address, socklen_t *size, 
         int connection =
             flags ? NEXT(accept4)(fd, address, size, flags) : NEXT(accept)(fd, address, size);
         if (connection >= 0) {
-            swco_rt_forget_fds(connection, connection);
-            swco_rt_file_changed(connection);
+            swco_rt_retire_file(connection);
             errno = saved_errno;
             return connection;
         }

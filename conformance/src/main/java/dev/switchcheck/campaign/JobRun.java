@@ -20,11 +20,9 @@ import dev.switchcheck.target.Optimisation;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
@@ -85,8 +83,7 @@ record JobRun(Checker checker, Job job, SearchBudget budget, Map<String, String>
 
   /** Stops at the first breach that the manifest does not accept for its build. */
   private Result inEachBuild(CellLabel label, Function<CheckContext, Outcome> procedure) {
-    int tries = 0;
-    Set<String> remarks = new LinkedHashSet<>();
+    Outcome.Held soFar = Outcome.Held.UNTRIED;
     Optional<Result> known = Optional.empty();
     for (Cell build : job.builds()) {
       if (known.isPresent() && build.isKnownToFail(job.check().id())) {
@@ -95,11 +92,10 @@ record JobRun(Checker checker, Job job, SearchBudget budget, Map<String, String>
       try {
         Outcome outcome = procedure.apply(context(build));
         if (outcome instanceof Outcome.Held held) {
-          tries += held.tries();
-          remarks.addAll(List.of(held.note().split("; ")));
+          soFar = soFar.and(held);
         } else {
           Outcome.Broken broken = (Outcome.Broken) outcome;
-          Result breach = breach(label, build, broken, tries);
+          Result breach = breach(label, build, broken, soFar.tries());
           if (breach.status() != Status.KNOWN_FAILURE) {
             return faultOfLaterBuild(label, build, broken, procedure).orElse(breach);
           }
@@ -111,12 +107,11 @@ record JobRun(Checker checker, Job job, SearchBudget budget, Map<String, String>
         }
         String why =
             e instanceof NotRun notRun ? notRun.reason() : "the subject does not build that way";
-        remarks.add(LEFT_OUT_BUILD + build.opt() + ": " + why);
+        soFar = soFar.remarking(LEFT_OUT_BUILD + build.opt() + ": " + why);
       }
     }
-    remarks.remove("");
     return known.orElse(
-        Result.of(label, job.check().id(), Status.PASS, tries, String.join("; ", remarks)));
+        Result.of(label, job.check().id(), Status.PASS, soFar.tries(), soFar.note()));
   }
 
   /**

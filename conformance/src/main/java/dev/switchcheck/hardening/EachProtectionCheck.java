@@ -12,9 +12,7 @@ import dev.switchcheck.switching.ScheduleCheck;
 import dev.switchcheck.switching.schedule.Schedule;
 import dev.switchcheck.target.Hardening.Feature;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -54,7 +52,7 @@ public record EachProtectionCheck(String plainCheck, ScheduleCheck schedules)
         underEach(
             context,
             check -> {
-              check.requireUsable(context);
+              check.usable(context);
               lines.clear();
               return check.replay(context, file, lines::add);
             });
@@ -65,27 +63,23 @@ public record EachProtectionCheck(String plainCheck, ScheduleCheck schedules)
   /** The first breach, or else a pass that names the protections which could not be tried. */
   private Outcome underEach(CheckContext context, Function<ProtectionCheck, Outcome> attempt) {
     List<NotRun> leftOut = new ArrayList<>();
-    Set<String> notes = new LinkedHashSet<>();
-    int tries = 0;
+    Outcome.Held soFar = Outcome.Held.UNTRIED;
     for (ProtectionCheck check : protections(context)) {
       try {
         Outcome outcome = attempt.apply(check);
         if (outcome instanceof Outcome.Broken broken) {
           return broken.withLine("with " + check.feature() + " on");
         }
-        Outcome.Held held = (Outcome.Held) outcome;
-        tries += held.tries();
-        notes.add(held.note());
+        soFar = soFar.and((Outcome.Held) outcome);
       } catch (NotRun e) {
         leftOut.add(e);
-        notes.add("left out " + check.feature() + ": " + e.reason());
+        soFar = soFar.remarking("left out " + check.feature() + ": " + e.reason());
       }
     }
-    if (tries == 0) {
+    if (soFar.tries() == 0) {
       throw leftOut.get(0);
     }
-    notes.remove("");
-    return new Outcome.Held(tries, String.join("; ", notes));
+    return soFar;
   }
 
   private List<ProtectionCheck> protections(CheckContext context) {

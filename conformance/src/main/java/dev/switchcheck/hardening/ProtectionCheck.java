@@ -49,9 +49,8 @@ public record ProtectionCheck(Hardening.Feature feature, ScheduleCheck schedules
 
   @Override
   public Outcome run(CheckContext context) {
-    requireUsable(context);
     if (feature != Hardening.Feature.BTI) {
-      return enforced(context).run(context);
+      return usable(context).run(context);
     }
     Outcome outcome;
     try {
@@ -111,19 +110,22 @@ public record ProtectionCheck(Hardening.Feature feature, ScheduleCheck schedules
   }
 
   /** The loader turns no shadow stack on for a switch that does not claim to support one. */
-  void requireUsable(CheckContext context) {
-    if (!feature.isShadowStack()) {
-      return;
-    }
-    try (Driver<Schedule> driver = open(context)) {
-      int claim = context.cell().arch().hardening().notes().orElseThrow().shadowStackClaim();
-      if (!SubjectBinaries.of(context).switchClaims(context, claim)
-          && driver.fixedCases().stream()
-              .anyMatch(schedule -> driver.runAlone(schedule).failed())) {
-        throw NotRun.unsupported(
-            "the switch does not run with a shadow stack, and does not claim to");
+  ScheduleCheck usable(CheckContext context) {
+    ScheduleCheck enforced = enforced(context);
+    if (feature.isShadowStack() && !claimsShadowStack(context)) {
+      try (Driver<Schedule> driver = enforced.open(context)) {
+        if (driver.fixedCases().stream().anyMatch(each -> driver.runAlone(each).failed())) {
+          throw NotRun.unsupported(
+              "the switch does not run with a shadow stack, and does not claim to");
+        }
       }
     }
+    return enforced;
+  }
+
+  private static boolean claimsShadowStack(CheckContext context) {
+    int claim = context.cell().arch().hardening().notes().orElseThrow().shadowStackClaim();
+    return SubjectBinaries.of(context).switchClaims(context, claim);
   }
 
   private Variant variant(Cell cell) {

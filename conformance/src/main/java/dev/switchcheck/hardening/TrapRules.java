@@ -1,7 +1,6 @@
 package dev.switchcheck.hardening;
 
 import dev.switchcheck.protocol.Ending;
-import dev.switchcheck.switching.rules.Finding;
 import dev.switchcheck.switching.rules.Judge;
 import java.util.function.Predicate;
 
@@ -33,12 +32,7 @@ public final class TrapRules {
   private TrapRules() {}
 
   private static Judge explaining(Predicate<Ending> isTrap, String explanation) {
-    return (run, divergence) ->
-        divergence
-            .filter(finding -> finding.cause() == Finding.Cause.DEATH)
-            .filter(
-                death ->
-                    run.ending().kind() == Ending.Reason.SIGNALLED && isTrap.test(run.ending()))
-            .map(death -> death.withDetail(explanation));
+    return Judge.explainingDeath(
+        ending -> ending.kind() == Ending.Reason.SIGNALLED && isTrap.test(ending), explanation);
   }
 }

@@ -1,5 +1,6 @@
 package dev.switchcheck.switching.rules;
 
+import dev.switchcheck.protocol.Ending;
 import dev.switchcheck.switching.agent.Observation;
 import dev.switchcheck.switching.agent.Run;
 import dev.switchcheck.switching.schedule.Schedule;
@@ -42,6 +43,14 @@ public interface Judge {
   static Judge claiming(Finding.Cause... causes) {
     return (run, divergence) ->
         divergence.filter(d -> List.of(causes).contains(d.cause())).map(Finding::asRule);
+  }
+
+  /** Explains a crash with such an ending. It stays a crash, which another check may report. */
+  static Judge explainingDeath(Predicate<Ending> applies, String explanation) {
+    return (run, divergence) ->
+        divergence
+            .filter(found -> found.cause() == Finding.Cause.DEATH && applies.test(run.ending()))
+            .map(death -> death.withDetail(explanation));
   }
 
   default Judge or(Judge other) {

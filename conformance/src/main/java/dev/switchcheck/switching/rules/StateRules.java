@@ -23,15 +23,10 @@ public final class StateRules {
   public static final Judge SANITIZER_STACK =
       unchanged(Aspect.SANITIZER_STACK, StateRules::sanitizerStack);
 
-  /** It stays a crash, which another check reports if it needs no fake stack. */
   public static final Judge FAKE_STACKS =
-      (run, divergence) ->
-          divergence
-              .filter(found -> found.cause() == Finding.Cause.DEATH)
-              .map(
-                  death ->
-                      death.withDetail(
-                          "detect_stack_use_after_return was on, so locals were on a fake stack, which a null token for __sanitizer_start_switch_fiber frees"));
+      Judge.explainingDeath(
+          any -> true,
+          "detect_stack_use_after_return was on, so locals were on a fake stack, which a null token for __sanitizer_start_switch_fiber frees");
 
   public static final Judge FORK =
       unchanged(Aspect.FORKED_CHILD, StateRules::forkedChild).or(StateRules::parent);
