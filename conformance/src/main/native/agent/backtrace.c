@@ -169,4 +169,7 @@ void sca_walk_from_signal(const struct sca_session *session, const ucontext_t *c
         SCA_OBSERVE(session, SCA_WALKED, is_blind ? SCA_WALK_BLIND : walk.end, walk.value,
                     walk.last_pc);
     }
+    if (failed && !is_blind) {
+        sca_end(SCA_STOPPED); /* Only the first counts, and an endless walk is slow. */
+    }
 }
