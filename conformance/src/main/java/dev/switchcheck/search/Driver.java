@@ -43,6 +43,11 @@ public interface Driver<C> extends AutoCloseable {
   /** The case, to be run this many times in one process or as often as is allowed. */
   C repeated(C input, int rounds);
 
+  /** The same steps at full speed, if the case traps at each instruction. */
+  default Optional<C> unstepped(C input) {
+    return Optional.empty();
+  }
+
   /** The steps of {@code input}, with the rounds and other run conditions of {@code model}. */
   C withConditionsOf(C input, C model);
 

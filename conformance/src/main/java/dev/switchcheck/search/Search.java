@@ -66,6 +66,12 @@ public final class Search<C> {
   private Optional<Attempt<C>> tryFixedCases() {
     for (C input : driver.fixedCases()) {
       tries++;
+      if (!context.hangs().isEmpty()) {
+        // Stepping through an endless loop takes several seconds.
+        driver
+            .unstepped(input)
+            .ifPresent(quick -> skipAtKnownHang(driver.runAlone(quick, context.timeLimit())));
+      }
       Attempt<C> attempt = withFullTimeLimit(driver.runAlone(input, context.timeLimit()));
       if (attempt.failed()) {
         return Optional.of(attempt);
@@ -112,11 +118,17 @@ public final class Search<C> {
     if (!attempt.hung() || attempt.isExact() || context.hangs().isEmpty()) {
       return attempt;
     }
-    String reporter = context.hangs().get(FaultId.ofHang(attempt.lastAction()));
-    if (reporter != null) {
-      throw NotRun.skipped(FaultId.reportedBy(reporter));
-    }
+    skipAtKnownHang(attempt);
     return driver.runAlone(attempt.input());
+  }
+
+  private void skipAtKnownHang(Attempt<C> attempt) {
+    if (attempt.hung() && !attempt.isExact()) {
+      String reporter = context.hangs().get(FaultId.ofHang(attempt.lastAction()));
+      if (reporter != null) {
+        throw NotRun.skipped(FaultId.reportedBy(reporter));
+      }
+    }
   }
 
   /** Looks for a way to make the failure happen in a fresh process. */

@@ -18,6 +18,7 @@ import dev.switchcheck.switching.schedule.Abilities;
 import dev.switchcheck.switching.schedule.Actors;
 import dev.switchcheck.switching.schedule.Operation;
 import dev.switchcheck.switching.schedule.Plan;
+import dev.switchcheck.switching.schedule.RunConditions;
 import dev.switchcheck.switching.schedule.Schedule;
 import dev.switchcheck.switching.schedule.ScheduleParser;
 import dev.switchcheck.switching.schedule.ScheduleSimplifications;
@@ -190,6 +191,14 @@ public record ScheduleDriver(
   @Override
   public Schedule repeated(Schedule schedule, int rounds) {
     return schedule.under(schedule.conditions().withRounds(rounds));
+  }
+
+  /** On one lane, because lanes that are not stepped race. */
+  @Override
+  public Optional<Schedule> unstepped(Schedule schedule) {
+    return Optional.of(schedule.conditions())
+        .filter(conditions -> conditions.signals() != RunConditions.UNSTEPPED)
+        .map(stepped -> schedule.under(stepped.withSignals(RunConditions.UNSTEPPED).withLanes(1)));
   }
 
   @Override

@@ -30,6 +30,9 @@ final class ListDriver implements Driver<List<Integer>> {
   /** Judges all the numbers that a process has run, given the time limit. */
   BiFunction<List<Integer>, Duration, Verdict> subject;
 
+  /** A case with this number in it counts as stepped. */
+  static final Integer STEPPED = -2;
+
   List<List<Integer>> fixed = List.of();
   Map<String, String> knownHangs = Map.of();
   boolean random = true;
@@ -157,6 +160,12 @@ final class ListDriver implements Driver<List<Integer>> {
   @Override
   public List<Integer> repeated(List<Integer> input, int rounds) {
     return Collections.nCopies(rounds, input).stream().flatMap(List::stream).toList();
+  }
+
+  @Override
+  public Optional<List<Integer>> unstepped(List<Integer> input) {
+    return Optional.of(input.stream().filter(number -> !number.equals(STEPPED)).toList())
+        .filter(quick -> !quick.equals(input));
   }
 
   @Override

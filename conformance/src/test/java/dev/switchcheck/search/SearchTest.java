@@ -202,6 +202,20 @@ class SearchTest {
   }
 
   @Test
+  void aKnownHangIsNotSteppedThrough() {
+    ListDriver driver = new ListDriver(numbers -> false);
+    List<List<Integer>> ran = new ArrayList<>();
+    driver.subject =
+        (numbers, limit) -> ran.add(numbers) && numbers.contains(3) ? Verdict.HANGS : Verdict.HOLDS;
+    driver.fixed = List.of(List.of(1, ListDriver.STEPPED), List.of(3, ListDriver.STEPPED));
+    driver.knownHangs = Map.of(FaultId.ofHang("runs 3"), "first.check");
+
+    assertThatThrownBy(() -> search(driver, 0))
+        .hasMessage("no verdict: it met the fault that first.check reports");
+    assertThat(ran).containsExactly(List.of(1), List.of(1, ListDriver.STEPPED), List.of(3));
+  }
+
+  @Test
   void aSlowCaseIsNoHangBesideAKnownOne() {
     ListDriver driver = new ListDriver(numbers -> false);
     driver.subject =
