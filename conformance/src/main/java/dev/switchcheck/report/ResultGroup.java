@@ -19,7 +19,7 @@ record ResultGroup(List<Result> results) {
         .toList();
   }
 
-  /** One breach of one check, whatever the cell and the addresses. */
+  /** One breach of one check, whatever the cell, the addresses and the measured amounts. */
   static List<ResultGroup> ofBreaches(Stream<Result> results) {
     return group(
         results,
@@ -28,7 +28,7 @@ record ResultGroup(List<Result> results) {
                 result.subject(),
                 result.check(),
                 result.status(),
-                result.headline().replaceAll("0x\\p{XDigit}+", "")));
+                result.headline().replaceAll("0x\\p{XDigit}+|\\b(only|about) \\d+", "")));
   }
 
   Result lead() {

@@ -43,6 +43,18 @@ class TerminalReportTest {
   }
 
   @Test
+  void aLeakIsToldOnceThoughItsSizeDiffersBetweenTargets() {
+    String leak = "each round leaks about %d bytes of heap";
+    assertThat(
+            render(
+                breach(
+                    "x86_64", "stack.leaks", Status.WARN, Specificity.EXACT, leak.formatted(160)),
+                breach("i386", "stack.leaks", Status.WARN, Specificity.EXACT, leak.formatted(76))))
+        .containsOnlyOnce("each round leaks")
+        .contains("the same in i386 gcc -O2");
+  }
+
+  @Test
   void oneFaultIsToldOnceByItsMostSpecificCheck() {
     String text =
         render(
