@@ -4,11 +4,11 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-void sca_probe_futex(void);
+void sca_probe_syscall(void);
 
 static uintptr_t first_bytes(void) {
     const uintptr_t without_thumb_bit = ~(uintptr_t)1;
-    return *(const volatile uint32_t *)((uintptr_t)sca_probe_futex & without_thumb_bit);
+    return *(const volatile uint32_t *)((uintptr_t)sca_probe_syscall & without_thumb_bit);
 }
 
 static void *abort_at_a_trap(void *original) {

@@ -26,13 +26,14 @@ static struct {
 /* Inlined, so that sca_begins_waiting_code knows every function that a waiting lane enters. */
 __attribute__((always_inline)) static inline void set_turn(word lane, enum turn turn) {
     turns[lane] = turn;
-    sca_probe_futex(&turns[lane], FUTEX_WAKE_PRIVATE, 1, NULL);
+    sca_probe_syscall(&turns[lane], FUTEX_WAKE_PRIVATE, 1, NULL, SYS_futex);
 }
 
 /* Returns false if the lane is still running after the time-out. */
 static bool parks(word lane, const struct timespec *timeout) {
     while (turns[lane] == RUNNING) {
-        if (sca_probe_futex(&turns[lane], FUTEX_WAIT_PRIVATE, RUNNING, timeout) == -ETIMEDOUT) {
+        if (sca_probe_syscall(&turns[lane], FUTEX_WAIT_PRIVATE, RUNNING, timeout, SYS_futex) ==
+            -ETIMEDOUT) {
             return false;
         }
     }
@@ -107,13 +108,13 @@ void sca_await_interruption(unsigned lane) {
         set_turn(lane, PARKED);
     }
     while (active && turns[lane] == PARKED) {
-        sca_probe_futex(&turns[lane], FUTEX_WAIT_PRIVATE, PARKED, NULL);
+        sca_probe_syscall(&turns[lane], FUTEX_WAIT_PRIVATE, PARKED, NULL, SYS_futex);
     }
 }
 
 /* For arch/breakpoints.h. */
 bool sca_begins_waiting_code(uintptr_t address) {
-    return address == sca_arch_code_address((uintptr_t)sca_probe_futex) ||
+    return address == sca_arch_code_address((uintptr_t)sca_probe_syscall) ||
            address == sca_arch_code_address((uintptr_t)sca_await_interruption);
 }
 

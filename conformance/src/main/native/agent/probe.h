@@ -19,6 +19,7 @@
  * step.h gives:
  *   sca_arch_arm_step      arranges a signal after the next instruction; false if that fails
  *   sca_arch_disarm_step   undoes that; false if this signal comes from a trap in the subject
+ *   sca_arch_excuse_trap   lets a thread that is not stepped go on; false if the trap is its own
  *   sca_arch_sp_is_legal   whether the next instruction may run with the sp that it has */
 #ifndef SCA_PROBE_H
 #define SCA_PROBE_H
@@ -62,12 +63,12 @@ extern const char sca_probe_arrival[];
  * frame, and calls sca_entered on an aligned stack. */
 void sca_probe_entry(void *argument);
 
-/* futex(2), in code that the subject never runs. An error is a negative errno. */
-long sca_probe_futex(void *address, int operation, unsigned value, const struct timespec *timeout);
+/* A system call, in code that the subject never runs. An error is a negative errno. */
+long sca_probe_syscall(void *first, long second, long third, const void *fourth, long number);
 
 /* probe.S has those three functions in that order. */
 static inline bool sca_is_in_probe(uintptr_t pc) {
-    return pc > (uintptr_t)sca_probe_switch && pc < (uintptr_t)sca_probe_futex;
+    return pc > (uintptr_t)sca_probe_switch && pc < (uintptr_t)sca_probe_syscall;
 }
 
 /* The call-backs: switching.c defines these for probe.S. `entry_offset` is how far the ABI's entry

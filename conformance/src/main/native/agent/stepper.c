@@ -6,6 +6,7 @@
 #include "traps.h"
 
 #include <errno.h>
+#include <sys/syscall.h>
 
 enum { MOST_INSTRUCTIONS = 100000 };
 
@@ -76,6 +77,14 @@ bool sca_observe_instruction(const ucontext_t *context) {
 
 SCA_SIGNAL_HANDLER static void on_trap(int signal, siginfo_t *info, void *context) {
     sca_arch_enter_handler();
+    /* Not libc's gettid, which may hold a trap. */
+    if (sca_probe_syscall(NULL, 0, 0, NULL, SYS_gettid) != sca_stepped_thread) {
+        if (!sca_arch_excuse_trap(info, context)) {
+            sca_on_crash(signal, info, context);
+        }
+        sca_probe_syscall(NULL, 0, 0, NULL, SYS_sched_yield);
+        return;
+    }
     if (!sca_arch_disarm_step(info, context)) {
         sca_on_crash(signal, info, context);
     }

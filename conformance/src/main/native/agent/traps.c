@@ -8,17 +8,19 @@
 static const word own_signals = BIT(SIGTRAP) | BIT(SIGILL) | BIT(SIGSEGV) | BIT(SIGBUS);
 
 volatile enum sca_stepping sca_stepping;
+volatile long sca_stepped_thread;
 bool sca_all_code_is_stepped;
 
 void sca_trap_now(void) {
+    sca_stepped_thread = gettid();
     sca_stepping = SCA_STEPPING;
     if (!sca_all_code_is_stepped) {
-        syscall(SYS_tgkill, getpid(), gettid(), SIGTRAP);
+        syscall(SYS_tgkill, getpid(), sca_stepped_thread, SIGTRAP);
     }
 }
 
 bool sca_pause_stepping(void) {
-    if (sca_stepping != SCA_STEPPING) {
+    if (sca_stepping != SCA_STEPPING || gettid() != sca_stepped_thread) {
         return false;
     }
     sca_stepping = SCA_STEPPING_PAUSED;

@@ -7,6 +7,9 @@
 enum sca_stepping { SCA_NOT_STEPPING, SCA_STEPPING, SCA_STEPPING_PAUSED };
 extern volatile enum sca_stepping sca_stepping;
 
+/* Other threads are not stepped, though they may run the same code meanwhile. */
+extern volatile long sca_stepped_thread;
+
 /* Set by a protection with a trap handler of its own, which then calls sca_observe_instruction. */
 extern bool sca_all_code_is_stepped;
 

@@ -10,6 +10,11 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+/* A step.h defines this first if the signal's pc is past the trap. */
+#ifndef SCA_UNDO_TRAP
+#define SCA_UNDO_TRAP(info, context) (void)(context)
+#endif
+
 /* Where one instruction can lead; 0 for nowhere. The lowest bit of an address marks Thumb code. */
 struct sca_decoded {
     uintptr_t next, target;
@@ -21,10 +26,13 @@ static inline struct sca_decoded sca_arch_decode(uintptr_t pc, const ucontext_t 
 enum { MOST_TRAPS = 8, LONGEST_RESERVATION = 16, REMEMBERED_PAGES = 64 };
 
 static struct placed_trap {
-    unsigned char *address, original[sizeof sca_trap];
+    uintptr_t address;
     size_t bytes;
+    uint32_t original;
 } placed[MOST_TRAPS];
 static size_t placed_count;
+/* Counts placings and removals, so it is odd while there may be a trap. */
+static volatile unsigned patchings;
 
 /* Fails where there is no code; the jump there then faults by itself. */
 static inline bool make_writable(uintptr_t address) {
@@ -39,11 +47,14 @@ static inline bool make_writable(uintptr_t address) {
     return page != 0 && *known == page;
 }
 
-/* Not memcpy, which may be the very code that holds a trap. */
-static inline void copy_code(volatile unsigned char *to, const volatile void *from, size_t bytes) {
-    for (size_t i = 0; i < bytes; i++) {
-        to[i] = ((const volatile unsigned char *)from)[i];
+/* In one store, so that no other thread runs half of it. */
+static inline void patch(const struct placed_trap *trap, uint32_t code) {
+    if (trap->bytes == 2) {
+        *(volatile uint16_t *)trap->address = (uint16_t)code;
+    } else {
+        *(volatile uint32_t *)trap->address = code;
     }
+    __builtin___clear_cache((char *)trap->address, (char *)trap->address + trap->bytes);
 }
 
 /* A decoder may give the instruction after a return, which is the first of the next function. It
@@ -54,9 +65,9 @@ static inline void plan_trap(uintptr_t marked) {
     bool others_run = sca_begins_waiting_code != NULL && sca_begins_waiting_code(address);
     if (address != 0 && !others_run && placed_count < MOST_TRAPS && make_writable(address)) {
         struct placed_trap *trap = &placed[placed_count++];
-        trap->address = (unsigned char *)address;
+        trap->address = address;
         trap->bytes = marked & 1 ? 2 : sizeof sca_trap;
-        copy_code(trap->original, trap->address, trap->bytes);
+        trap->original = trap->bytes == 2 ? *(const uint16_t *)address : *(const uint32_t *)address;
     }
 }
 
@@ -84,9 +95,9 @@ static inline bool sca_place_traps(uintptr_t pc, const ucontext_t *context) {
         plan_trap(first.target);
     }
     bool can_patch = placed_count > 0 || make_writable(pc);
+    patchings |= 1;
     for (const struct placed_trap *trap = placed; trap < placed + placed_count; trap++) {
-        copy_code(trap->address, &sca_trap, trap->bytes);
-        __builtin___clear_cache((char *)trap->address, (char *)trap->address + trap->bytes);
+        patch(trap, sca_trap);
     }
     return can_patch;
 }
@@ -96,11 +107,23 @@ static inline bool sca_remove_traps(uintptr_t pc) {
     bool found = false;
     while (placed_count > 0) {
         const struct placed_trap *trap = &placed[--placed_count];
-        copy_code(trap->address, trap->original, trap->bytes);
-        __builtin___clear_cache((char *)trap->address, (char *)trap->address + trap->bytes);
-        found |= (uintptr_t)trap->address == pc;
+        patch(trap, trap->original);
+        found |= trap->address == pc;
     }
+    patchings += patchings % 2;
     return found;
+}
+
+/* Another thread tries its instruction again, until that also fails with no trap in place. */
+static inline bool sca_arch_excuse_trap(const siginfo_t *info, ucontext_t *context) {
+    static _Thread_local unsigned at_last_try;
+    unsigned now = patchings;
+    if (info->si_code <= 0 || (now % 2 == 0 && now == at_last_try)) {
+        return false;
+    }
+    at_last_try = now;
+    SCA_UNDO_TRAP(info, context);
+    return true;
 }
 
 /* A field of an instruction, moved so that its lowest bit lands on bit `to`. */

@@ -16,6 +16,11 @@ static inline bool sca_arch_disarm_step(const siginfo_t *info, ucontext_t *conte
     return info->si_signo == SIGTRAP && info->si_code != SI_KERNEL;
 }
 
+/* A thread that the stepped one starts inherits the flag. */
+static inline bool sca_arch_excuse_trap(const siginfo_t *info, ucontext_t *context) {
+    return sca_arch_disarm_step(info, context);
+}
+
 /* The ABI constrains sp only at calls. */
 static inline bool sca_arch_sp_is_legal(const ucontext_t *context) {
     (void)context;

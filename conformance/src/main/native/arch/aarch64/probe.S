@@ -1,8 +1,6 @@
 /* The probes for AArch64. agent/probe.h says what each must do. */
 #include "../probe_macros.inc"
 
-#include <sys/syscall.h>
-
 .macro load_integer name, base
     ldr \name, [\base, #slot]
 .endm
@@ -76,9 +74,9 @@ function sca_probe_entry
     ret
 end sca_probe_entry
 
-function sca_probe_futex
+function sca_probe_syscall
     hint #34 /* bti c */
-    mov x8, #SYS_futex
+    mov x8, x4
     svc #0
     ret
-end sca_probe_futex
+end sca_probe_syscall

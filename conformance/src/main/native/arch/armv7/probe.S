@@ -2,8 +2,6 @@
  * compilers make it, so a switch in Arm code must change between the two. */
 #include "../probe_macros.inc"
 
-#include <sys/syscall.h>
-
     .syntax unified
     .cfi_sections .debug_frame
     .thumb
@@ -79,9 +77,9 @@ function sca_probe_entry
     .fnend
 end sca_probe_entry
 
-function sca_probe_futex
+function sca_probe_syscall
     push {r7, lr}
-    mov r7, #SYS_futex
+    ldr r7, [sp, #8]
     svc #0
     pop {r7, pc}
-end sca_probe_futex
+end sca_probe_syscall

@@ -1,8 +1,6 @@
 /* The probes for i386. agent/probe.h says what each must do. */
 #include "../probe_macros.inc"
 
-#include <sys/syscall.h>
-
 .macro load_integer name, base
     mov slot(\base), \name
 .endm
@@ -70,16 +68,16 @@ function sca_probe_entry
     ret
 end sca_probe_entry
 
-function sca_probe_futex
+function sca_probe_syscall
     push %ebx
     push %esi
     mov 12(%esp), %ebx
     mov 16(%esp), %ecx
     mov 20(%esp), %edx
     mov 24(%esp), %esi
-    mov $SYS_futex, %eax
+    mov 28(%esp), %eax
     int $0x80
     pop %esi
     pop %ebx
     ret
-end sca_probe_futex
+end sca_probe_syscall

@@ -1,8 +1,6 @@
 /* The probes for ppc64le. agent/probe.h says what each must do. */
 #include "../probe_macros.inc"
 
-#include <sys/syscall.h>
-
     .abiversion 2
 
 .macro load_integer name, base
@@ -133,13 +131,13 @@ function sca_probe_entry
     blr
 end sca_probe_entry
 
-function sca_probe_futex
-    li %r0, SYS_futex
+function sca_probe_syscall
+    mr %r0, %r7
     sc
     bnslr
     neg %r3, %r3
     blr
-end sca_probe_futex
+end sca_probe_syscall
 
 /* libgcc does not know the signal frames of QEMU 7.2. Column 67 is the next instruction. */
 function sca_arch_call_from_signal

@@ -1,8 +1,6 @@
 /* The probes for RISC-V 64. agent/probe.h says what each must do. */
 #include "../probe_macros.inc"
 
-#include <sys/syscall.h>
-
 .macro load_integer name, base
     ld \name, slot(\base)
 .endm
@@ -77,8 +75,8 @@ function sca_probe_entry
     ret
 end sca_probe_entry
 
-function sca_probe_futex
-    li a7, SYS_futex
+function sca_probe_syscall
+    mv a7, a4
     ecall
     ret
-end sca_probe_futex
+end sca_probe_syscall

@@ -1,8 +1,6 @@
 /* The probes for s390x. agent/probe.h says what each must do. */
 #include "../probe_macros.inc"
 
-#include <sys/syscall.h>
-
 .macro load_integer name, base
     lg \name, slot(\base)
 .endm
@@ -71,7 +69,8 @@ function sca_probe_entry
     br %r14
 end sca_probe_entry
 
-function sca_probe_futex
-    svc SYS_futex
+function sca_probe_syscall
+    lgr %r1, %r6
+    svc 0
     br %r14
-end sca_probe_futex
+end sca_probe_syscall

@@ -6,6 +6,8 @@
 
 static const uint16_t sca_trap = 0; /* an illegal instruction: QEMU knows no breakpoint */
 
+#define SCA_UNDO_TRAP(info, context) (context)->uc_mcontext.psw.addr = (uintptr_t)(info)->si_addr
+
 #include "../breakpoints.h"
 
 /* As a base, an index or a branch address, register 0 stands for none. */

@@ -1,8 +1,6 @@
 /* The probes for x86-64. agent/probe.h says what each must do. */
 #include "../probe_macros.inc"
 
-#include <sys/syscall.h>
-
 .macro load_integer name, base
     mov slot(\base), \name
 .endm
@@ -60,9 +58,9 @@ function sca_probe_entry
     ret
 end sca_probe_entry
 
-function sca_probe_futex
+function sca_probe_syscall
     mov %rcx, %r10
-    mov $SYS_futex, %eax
+    mov %r8, %rax
     syscall
     ret
-end sca_probe_futex
+end sca_probe_syscall

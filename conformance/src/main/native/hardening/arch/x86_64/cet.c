@@ -12,6 +12,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
+#include <unistd.h>
 
 enum {
     MAIN_STACK_BYTES = 1 << 16,
@@ -156,6 +157,12 @@ SCA_SIGNAL_HANDLER static void on_trap(int signal, siginfo_t *info, void *data) 
     sca_arch_enter_handler();
     ucontext_t *context = data;
     greg_t *registers = context->uc_mcontext.gregs;
+    if (gettid() != getpid()) { /* Only the main thread has a shadow stack. */
+        if (!sca_arch_excuse_trap(info, context)) {
+            sca_on_crash(signal, info, context);
+        }
+        return;
+    }
     if (sca_arch_pc(context) == (word)sca_end_of_skipped_call + 1) {
         registers[REG_RIP] = (greg_t)skipped_call_returns_to;
         under_way.mnemonic = SCA_RET;

@@ -54,8 +54,8 @@ record Divergence(Run before, Optional<Finding> finding) {
             || (!observations.isEmpty()
                 && observations.get(observations.size() - 1) instanceof Observation.Ended);
     boolean whole = ended && run.ending().kind() == Ending.Reason.COMPLETED;
-    return new Divergence(
-        run, whole || abortedWithCause(run) ? Optional.empty() : Optional.of(death(run)));
+    boolean excused = abortedWithCause(run) || SignalRules.diedOfStepping(run);
+    return new Divergence(run, whole || excused ? Optional.empty() : Optional.of(death(run)));
   }
 
   /** Creation may fail for an extreme size or a failed call, or if the root has made many. */

@@ -1,9 +1,12 @@
 package dev.switchcheck.switching.rules;
 
+import dev.switchcheck.protocol.Ending;
 import dev.switchcheck.switching.agent.Observation;
 import dev.switchcheck.switching.agent.Run;
 import dev.switchcheck.switching.agent.Values;
+import dev.switchcheck.switching.schedule.RunConditions;
 import java.util.Optional;
+import java.util.Set;
 
 /** The rule that a signal at any instruction harms nothing. */
 public final class SignalRules {
@@ -12,6 +15,8 @@ public final class SignalRules {
       Judge.each(
           Observation.Arrived.class,
           (run, seen) -> RegisterRules.anyRegister(run, seen, SignalRules::isFromFrame));
+
+  private static final Set<String> TRAPS = Set.of("SIGTRAP", "SIGILL");
 
   private SignalRules() {}
 
@@ -30,8 +35,23 @@ public final class SignalRules {
         .findFirst();
   }
 
+  /** The stepped thread cannot block a trap, so one that no handler saw came in another thread. */
+  static boolean diedOfStepping(Run run) {
+    Ending ending = run.ending();
+    return run.plan().schedule().conditions().signals() != RunConditions.UNSTEPPED
+        && ending.kind() == Ending.Reason.SIGNALLED
+        && TRAPS.contains(Ending.signalName(ending.code()))
+        && ending.frames().isEmpty();
+  }
+
   /** Why a part of the run was not stepped, if that is so. */
   public static Optional<String> gap(Run run) {
+    if (diedOfStepping(run)) {
+      return Optional.of(
+          "a thread that blocks "
+              + Ending.signalName(run.ending().code())
+              + " ran the code that was being stepped through");
+    }
     return run.all(Observation.Stepped.class)
         .filter(seen -> !seen.whole())
         .map(
