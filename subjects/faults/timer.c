@@ -7,11 +7,20 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+
+static void lock(void) {
+    pthread_mutex_lock(&mutex);
+}
+
+static void unlock(void) {
+    pthread_mutex_unlock(&mutex);
+}
+
 static void tick(void) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&lock);
+    lock();
     void *volatile block = malloc(1);
-    pthread_mutex_unlock(&lock);
+    unlock();
     free(block);
 }
 
@@ -27,7 +36,8 @@ static void *keep_ticking(void *unused) {
 
 static void start_timer(void) {
     pthread_t thread;
-    if (pthread_create(&thread, NULL, keep_ticking, NULL) != 0) {
+    if (pthread_atfork(lock, unlock, unlock) != 0 ||
+        pthread_create(&thread, NULL, keep_ticking, NULL) != 0) {
         abort();
     }
 }

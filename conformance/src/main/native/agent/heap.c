@@ -172,11 +172,13 @@ void sca_explain_fault(uintptr_t address) {
 }
 
 void sca_check_heap(size_t reach) {
+    sca_lock_memory();
     for (const struct block *block = blocks; block < blocks_end; block++) {
         if (block->state == LIVE) {
             check_block(block, reach);
         }
     }
+    sca_unlock_memory();
 }
 
 static struct block *block_at(uintptr_t address) {
@@ -208,19 +210,20 @@ void sca_note_stack_block(uintptr_t sp) {
 }
 
 bool sca_heap_holds_copy(const volatile word *original, const word *words, size_t count) {
-    for (const struct block *block = blocks; block < blocks_end; block++) {
+    bool found = false;
+    sca_lock_memory();
+    for (const struct block *block = blocks; block < blocks_end && !found; block++) {
         if (block->state != LIVE || block->has_protected_pages ||
             sca_contains(block->region, (uintptr_t)original)) {
             continue;
         }
         const word *held = (const word *)block->region.start;
-        for (size_t i = 0; (i + count) * sizeof(word) <= block->region.size; i++) {
-            if (held[i] == words[0] && memcmp(held + i, words, count * sizeof(word)) == 0) {
-                return true;
-            }
+        for (size_t i = 0; (i + count) * sizeof(word) <= block->region.size && !found; i++) {
+            found = held[i] == words[0] && memcmp(held + i, words, count * sizeof(word)) == 0;
         }
     }
-    return false;
+    sca_unlock_memory();
+    return found;
 }
 
 word sca_heap_bytes(void) {

@@ -233,9 +233,11 @@ void sca_note_stack_mapping(uintptr_t sp) {
 }
 
 void sca_check_mappings(size_t reach) {
+    sca_lock_memory();
     for (size_t i = 0; i < mapping_count; i++) {
         check_fence(&mappings[i], reach);
     }
+    sca_unlock_memory();
 }
 
 word sca_mapped_bytes(void) {

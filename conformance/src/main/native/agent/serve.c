@@ -19,6 +19,11 @@ void sca_prepare(const word *request) {
     /* Giving each freed stack back to the kernel would be too slow. */
     mallopt(M_MMAP_THRESHOLD, KEPT_HEAP_BYTES);
     mallopt(M_TRIM_THRESHOLD, KEPT_HEAP_BYTES);
+    /* Or a child could find the heap locked by one of the subject's own threads. */
+    int error = pthread_atfork(sca_lock_memory, sca_unlock_memory, sca_unlock_memory);
+    if (error != 0) {
+        sca_fail("register a fork handler", error);
+    }
     sca_memory_watch = plan->watch;
     sca_simulate_page_size(plan->page_size);
     sca_fail_nth_call(plan->failing_call);

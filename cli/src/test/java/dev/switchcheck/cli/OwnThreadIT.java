@@ -10,24 +10,30 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
-/** Stepping does not blame a library whose own thread runs the same code as its switch. */
+/** A library is not blamed for a thread of its own that allocates, and runs its switch's code. */
 class OwnThreadIT {
   @TempDir private Path folder;
 
-  /** A trap flag, a patched trap, and a trap whose signal points past it. */
+  /** These targets have a trap flag, a patched trap, and a trap whose signal points past it. */
   @ParameterizedTest
-  @ValueSource(strings = {"x86_64", "aarch64", "s390x"})
-  void aLegalSwitchPasses(String arch) throws IOException {
-    Result result = check(arch, "none", false);
+  @CsvSource({
+    "x86_64, signal.switch",
+    "aarch64, signal.switch",
+    "s390x, signal.switch",
+    "x86_64, schedule.order",
+    "x86_64, stack.fork"
+  })
+  void aLegalLibraryPasses(String arch, String check) throws IOException {
+    Result result = check(arch, check, "none", false);
 
     assertThat(result.status()).as(result.message()).isEqualTo(Status.PASS);
   }
 
   @Test
   void aFaultIsStillFound() throws IOException {
-    Result result = check("aarch64", "stored_before_lowering", false);
+    Result result = check("aarch64", "signal.switch", "stored_before_lowering", false);
 
     assertThat(result.status()).as(result.message()).isEqualTo(Status.FAIL);
     assertThat(result.message()).contains("a signal just before pair_switch");
@@ -35,13 +41,14 @@ class OwnThreadIT {
 
   @Test
   void aThreadThatCannotTakeTheTrapLeavesNoVerdict() throws IOException {
-    Result result = check("aarch64", "none", true);
+    Result result = check("aarch64", "signal.switch", "none", true);
 
     assertThat(result.status()).as(result.message()).isEqualTo(Status.SKIPPED);
     assertThat(result.message()).startsWith("a thread that blocks SIGTRAP");
   }
 
-  private Result check(String arch, String fault, boolean blocksSignals) throws IOException {
+  private Result check(String arch, String check, String fault, boolean blocksSignals)
+      throws IOException {
     Files.writeString(
         folder.resolve("switchcheck.toml"),
         """
@@ -61,7 +68,7 @@ class OwnThreadIT {
         "--opt",
         "O2",
         "--checks",
-        "signal.switch",
+        check,
         "--seed",
         1,
         "--out",
