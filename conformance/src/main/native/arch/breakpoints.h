@@ -3,6 +3,8 @@
 #ifndef SCA_BREAKPOINTS_H
 #define SCA_BREAKPOINTS_H
 
+#include <linux/futex.h>
+#include <sched.h>
 #include <signal.h>
 #include <stddef.h>
 #include <sys/auxv.h>
@@ -88,7 +90,22 @@ static inline bool plan_traps_after_reservation(uintptr_t start, const ucontext_
     return each.stores_if_reserved;
 }
 
+/* A thread that slept on a futex would leave a trap just after the system call, where its waker may
+ * have to pass. So it waits here, and the call then returns at once. */
+static inline void await_futex(const ucontext_t *context) {
+    enum { WORD = -1, OPERATION, EXPECTED, TIMEOUT };
+    const uintptr_t *arguments = &sca_arch_registers(context)[SCA_SECOND_ARGUMENT];
+    int operation = (int)arguments[OPERATION] & FUTEX_CMD_MASK;
+    if (sca_arch_calls_kernel(context, SYS_futex) && arguments[TIMEOUT] == 0 &&
+        (operation == FUTEX_WAIT || operation == FUTEX_WAIT_BITSET)) {
+        while (*(const volatile uint32_t *)arguments[WORD] == (uint32_t)arguments[EXPECTED]) {
+            sched_yield();
+        }
+    }
+}
+
 static inline bool sca_place_traps(uintptr_t pc, const ucontext_t *context) {
+    await_futex(context);
     struct sca_decoded first = sca_arch_decode(pc, context);
     if (!first.reserves || !plan_traps_after_reservation(pc, context)) {
         plan_trap(first.next);

@@ -16,12 +16,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 class OwnThreadIT {
   @TempDir private Path folder;
 
-  /** These targets have a trap flag, a patched trap, and a trap whose signal points past it. */
+  /** On s390x a trap's signal points past it, and on armv7 all system calls share one stub. */
   @ParameterizedTest
   @CsvSource({
     "x86_64, signal.switch",
     "aarch64, signal.switch",
     "s390x, signal.switch",
+    "armv7, signal.switch",
     "x86_64, schedule.order",
     "x86_64, stack.fork"
   })
