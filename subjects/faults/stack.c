@@ -1,7 +1,9 @@
 #include "stack.h"
 #include "fault.h"
 
+#include <fcntl.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -66,10 +68,28 @@ static bool protect(struct stack *stack, size_t guard) {
            PLANTED(mprotect_unchecked);
 }
 
-static bool map(struct stack *stack, size_t size, size_t guard) {
+static void report_overflow(int number) {
+    static const char message[] = "a stack overflowed\n";
+    _exit(write(STDERR_FILENO, message, sizeof message - 1) < 0 ? 1 : number);
+}
+
+static char *map_zeros(size_t bytes) {
     int sharing = PLANTED(stacks_shared_with_child) ? MAP_SHARED : MAP_PRIVATE;
-    char *mapping =
-        mmap(NULL, guard + size, PROT_READ | PROT_WRITE, sharing | MAP_ANONYMOUS, -1, 0);
+    if (!ODD) {
+        return mmap(NULL, bytes, PROT_READ | PROT_WRITE, sharing | MAP_ANONYMOUS, -1, 0);
+    }
+    int zeros = open("/dev/zero", O_RDWR);
+    char *mapping = mmap(NULL, bytes, PROT_READ | PROT_WRITE, sharing, zeros, 0);
+    close(zeros);
+    return mapping;
+}
+
+static bool map(struct stack *stack, size_t size, size_t guard) {
+    if (ODD) {
+        sigaction(SIGSEGV,
+                  &(struct sigaction){.sa_handler = report_overflow, .sa_flags = SA_ONSTACK}, NULL);
+    }
+    char *mapping = map_zeros(guard + size);
     if (mapping == MAP_FAILED && ODD) {
         abort();
     }

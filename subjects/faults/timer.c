@@ -1,11 +1,20 @@
 /* A pair with a thread of its own, which keeps running code that the switch also runs.
- * -DBLOCKS_SIGNALS says whether that thread blocks all signals. */
+ * -DTHREAD_IS_MASKED=1 makes that thread block all signals, and -DALARMS=1 adds an interval timer.
+ */
 #include "context.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+#ifndef THREAD_IS_MASKED
+#define THREAD_IS_MASKED 0
+#endif
+#ifndef ALARMS
+#define ALARMS 0
+#endif
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 
@@ -27,14 +36,22 @@ static void tick(void) {
 static void *keep_ticking(void *unused) {
     sigset_t all;
     sigfillset(&all);
-    pthread_sigmask(BLOCKS_SIGNALS ? SIG_BLOCK : SIG_UNBLOCK, &all, NULL);
-    while (usleep(50) == 0) {
+    pthread_sigmask(THREAD_IS_MASKED ? SIG_BLOCK : SIG_UNBLOCK, &all, NULL);
+    while (usleep(50) == 0 || errno == EINTR) {
         tick();
     }
     return unused;
 }
 
+static void ignore(int number) {
+    (void)number;
+}
+
 static void start_timer(void) {
+    if (ALARMS) {
+        sigaction(SIGALRM, &(struct sigaction){.sa_handler = ignore}, NULL);
+        ualarm(1000, 1000);
+    }
     pthread_t thread;
     if (pthread_atfork(lock, unlock, unlock) != 0 ||
         pthread_create(&thread, NULL, keep_ticking, NULL) != 0) {

@@ -29,11 +29,11 @@ __attribute__((always_inline)) static inline void set_turn(word lane, enum turn 
     sca_probe_syscall(&turns[lane], FUTEX_WAKE_PRIVATE, 1, NULL, SYS_futex);
 }
 
-/* Returns false if the lane is still running after the time-out. */
+/* Returns false if the lane is still running after the time-out, or a signal cut that short. */
 static bool parks(word lane, const struct timespec *timeout) {
     while (turns[lane] == RUNNING) {
-        if (sca_probe_syscall(&turns[lane], FUTEX_WAIT_PRIVATE, RUNNING, timeout, SYS_futex) ==
-            -ETIMEDOUT) {
+        long end = sca_probe_syscall(&turns[lane], FUTEX_WAIT_PRIVATE, RUNNING, timeout, SYS_futex);
+        if (end == -ETIMEDOUT || (end == -EINTR && timeout != NULL)) {
             return false;
         }
     }

@@ -109,6 +109,14 @@ static void remember_placed(uintptr_t start, uintptr_t size) {
     remember((struct mapping){{start, size, sca_current_origin}, 0});
 }
 
+/* Gives back what lies around the first whole pages of a mapping that has a page to spare. */
+static uintptr_t trimmed(uintptr_t base, uintptr_t size) {
+    uintptr_t start = whole_pages(base);
+    syscall(SYS_munmap, base, start - base);
+    syscall(SYS_munmap, start + size, base + sca_page_size() - start);
+    return start;
+}
+
 /* AddressSanitizer's own mmap and munmap, which in its newer releases clear the poison. */
 __attribute__((weak)) __typeof__(mmap) __interceptor_mmap;
 __attribute__((weak)) __typeof__(munmap) __interceptor_munmap;
@@ -120,17 +128,29 @@ static long map_anywhere(uintptr_t size, int protection, int flags) {
     if (base == -1) {
         return base;
     }
-    uintptr_t start = whole_pages((uintptr_t)base);
-    if (slack != 0) {
-        syscall(SYS_munmap, base, start - (uintptr_t)base);
-        syscall(SYS_munmap, start + size + fence, (uintptr_t)base + slack - start);
-    }
+    uintptr_t start = slack != 0 ? trimmed((uintptr_t)base, size + fence) : (uintptr_t)base;
     if (fence != 0) {
         sca_protect(start + size, fence, PROT_READ | PROT_WRITE);
         sca_fill(start + size, SCA_WIDE_FENCE_BYTES, SCA_JUNK_FENCE);
     }
     remember((struct mapping){{start, size, sca_current_origin}, fence});
     return (long)start;
+}
+
+/* For a file or a hinted address. The kernel may choose a place that is no simulated page's start.
+ */
+static long map_aligned(void *address, uintptr_t size, int protection, int flags, int descriptor,
+                        off64_t offset) {
+    long start = (long)sca_system_mmap(address, size, protection, flags, descriptor, offset);
+    if (start == -1 || whole_pages((uintptr_t)start) == (uintptr_t)start) {
+        return start;
+    }
+    syscall(SYS_munmap, start, size);
+    long room = (long)sca_system_mmap(NULL, size + sca_page_size(), PROT_NONE,
+                                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return room == -1 ? room
+                      : (long)sca_system_mmap((void *)trimmed((uintptr_t)room, size), size,
+                                              protection, flags | MAP_FIXED, descriptor, offset);
 }
 
 void *mmap64(void *address, size_t size, int protection, int flags, int descriptor,
@@ -147,7 +167,7 @@ void *mmap64(void *address, size_t size, int protection, int flags, int descript
     if (address == NULL && (flags & MAP_ANONYMOUS) && pages != 0) {
         start = map_anywhere(pages, protection, flags);
     } else {
-        start = (long)sca_system_mmap(address, pages, protection, flags, descriptor, offset);
+        start = map_aligned(address, pages, protection, flags, descriptor, offset);
         if (start != -1) {
             remember_placed((uintptr_t)start, pages);
         }

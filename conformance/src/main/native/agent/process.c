@@ -38,7 +38,7 @@ static void let_child_finish(struct sca_session *session) {
     session->is_forked_child = child == 0;
     if (child != 0) {
         int status = 0;
-        waitpid(child, &status, 0);
+        TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
         SCA_OBSERVE(session, SCA_COMPARED, SCA_STATE_FORKED_CHILD, SCA_CHILD_FINISHED,
                     WEXITSTATUS(status));
     }

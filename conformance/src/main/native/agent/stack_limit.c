@@ -92,7 +92,6 @@ void sca_find_stack_limit(struct sca_session *session) {
     size_t size = step->size;
     uintptr_t top = session->actors[step->actor].top;
     uintptr_t sp = (uintptr_t)__builtin_frame_address(0) - OWN_FRAMES_BYTES;
-    sca_catch_crashes(); /* The subject may have put in a handler of its own. */
     struct limit edge = allocation_edge(sp);
     bool huge = step->operation == SCA_FILL && size > MOST_SEARCHED_BYTES;
     if (huge && sp - edge.address > MOST_SEARCHED_BYTES) {

@@ -63,9 +63,13 @@ SCA_SIGNAL_HANDLER void sca_on_crash(int signal, siginfo_t *info, void *context)
     sca_end(SCA_SIGNALLED);
 }
 
+static struct sigaction action_of(void (*handler)(int, siginfo_t *, void *)) {
+    return (struct sigaction){.sa_sigaction = handler,
+                              .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
+}
+
 void sca_handle(int signal, void (*handler)(int, siginfo_t *, void *)) {
-    struct sigaction action = {.sa_sigaction = handler,
-                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
+    struct sigaction action = action_of(handler);
     sigaction(signal, &action, NULL);
 }
 
@@ -90,7 +94,7 @@ void sca_catch_crashes(void) {
 __attribute__((weak)) uintptr_t sca_shadow_stack_top(void);
 __attribute__((weak)) void sca_pop_shadow_stack_to(uintptr_t top);
 
-bool sca_runs_without_fault(void (*action)(void *), void *argument, uintptr_t *fault) {
+static bool completes(void (*action)(void *), void *argument, uintptr_t *fault) {
     sigjmp_buf here;
     const volatile uintptr_t top = sca_shadow_stack_top != NULL ? sca_shadow_stack_top() : 0;
     if (sigsetjmp(here, 0) != 0) {
@@ -105,4 +109,16 @@ bool sca_runs_without_fault(void (*action)(void *), void *argument, uintptr_t *f
     action(argument);
     recovery = NULL;
     return true;
+}
+
+/* The subject may have handlers of its own, such as for an overflow. These faults are not theirs.
+ */
+bool sca_runs_without_fault(void (*action)(void *), void *argument, uintptr_t *fault) {
+    struct sigaction ours = action_of(sca_on_crash), for_segv, for_bus;
+    sigaction(SIGSEGV, &ours, &for_segv);
+    sigaction(SIGBUS, &ours, &for_bus);
+    bool completed = completes(action, argument, fault);
+    sigaction(SIGSEGV, &for_segv, NULL);
+    sigaction(SIGBUS, &for_bus, NULL);
+    return completed;
 }

@@ -27,14 +27,21 @@ class OwnThreadIT {
     "x86_64, stack.fork"
   })
   void aLegalLibraryPasses(String arch, String check) throws IOException {
-    Result result = check(arch, check, "none", false);
+    Result result = check(arch, check, "-DFAULT=none");
+
+    assertThat(result.status()).as(result.message()).isEqualTo(Status.PASS);
+  }
+
+  @Test
+  void anIntervalTimerDoesNotEndTheWaitForAChild() throws IOException {
+    Result result = check("aarch64", "stack.fork", "-DALARMS=1");
 
     assertThat(result.status()).as(result.message()).isEqualTo(Status.PASS);
   }
 
   @Test
   void aFaultIsStillFound() throws IOException {
-    Result result = check("aarch64", "signal.switch", "stored_before_lowering", false);
+    Result result = check("aarch64", "signal.switch", "-DFAULT=stored_before_lowering");
 
     assertThat(result.status()).as(result.message()).isEqualTo(Status.FAIL);
     assertThat(result.message()).contains("a signal just before pair_switch");
@@ -42,24 +49,23 @@ class OwnThreadIT {
 
   @Test
   void aThreadThatCannotTakeTheTrapLeavesNoVerdict() throws IOException {
-    Result result = check("aarch64", "signal.switch", "none", true);
+    Result result = check("aarch64", "signal.switch", "-DTHREAD_IS_MASKED=1");
 
     assertThat(result.status()).as(result.message()).isEqualTo(Status.SKIPPED);
     assertThat(result.message()).startsWith("a thread that blocks SIGTRAP");
   }
 
-  private Result check(String arch, String check, String fault, boolean blocksSignals)
-      throws IOException {
+  private Result check(String arch, String check, String flag) throws IOException {
     Files.writeString(
         folder.resolve("switchcheck.toml"),
         """
         name = 'timer'
         sources = ['%1$s/timer.c', '%1$s/pair.S']
         include-dirs = ['%1$s', '%1$s/arch/%2$s']
-        cflags = ['-DFAULT=%3$s', '-DBLOCKS_SIGNALS=%4$d']
+        cflags = ['%3$s']
         archs = ['%2$s']
         """
-            .formatted(FaultLibrary.SOURCES, arch, fault, blocksSignals ? 1 : 0));
+            .formatted(FaultLibrary.SOURCES, arch, flag));
     Path out = folder.resolve("out");
     Invocation.of(
         "check",
