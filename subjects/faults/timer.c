@@ -1,6 +1,5 @@
 /* A pair with a thread of its own, which keeps running code that the switch also runs.
- * -DTHREAD_IS_MASKED=1 makes that thread block all signals, and -DALARMS=1 adds an interval timer.
- */
+ * -DTHREAD_IS_MASKED=1 makes it block all signals. -DALARMS=1 has an interval timer instead. */
 #include "context.h"
 
 #include <errno.h>
@@ -51,6 +50,7 @@ static void start_timer(void) {
     if (ALARMS) {
         sigaction(SIGALRM, &(struct sigaction){.sa_handler = ignore}, NULL);
         ualarm(1000, 1000);
+        return;
     }
     pthread_t thread;
     if (pthread_atfork(lock, unlock, unlock) != 0 ||

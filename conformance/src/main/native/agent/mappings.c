@@ -137,8 +137,7 @@ static long map_anywhere(uintptr_t size, int protection, int flags) {
     return (long)start;
 }
 
-/* For a file or a hinted address. The kernel may choose a place that is no simulated page's start.
- */
+/* For a file or a hinted address, which the kernel may put in the middle of a simulated page. */
 static long map_aligned(void *address, uintptr_t size, int protection, int flags, int descriptor,
                         off64_t offset) {
     long start = (long)sca_system_mmap(address, size, protection, flags, descriptor, offset);

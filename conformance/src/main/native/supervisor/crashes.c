@@ -111,8 +111,7 @@ static bool completes(void (*action)(void *), void *argument, uintptr_t *fault) 
     return true;
 }
 
-/* The subject may have handlers of its own, such as for an overflow. These faults are not theirs.
- */
+/* These faults must not reach a handler that the subject has for overflows. */
 bool sca_runs_without_fault(void (*action)(void *), void *argument, uintptr_t *fault) {
     struct sigaction ours = action_of(sca_on_crash), for_segv, for_bus;
     sigaction(SIGSEGV, &ours, &for_segv);

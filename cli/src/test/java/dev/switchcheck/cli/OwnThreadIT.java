@@ -12,7 +12,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** A library is not blamed for a thread of its own that allocates, and runs its switch's code. */
+/** A library is not blamed for a thread or a timer of its own. */
 class OwnThreadIT {
   @TempDir private Path folder;
 
