@@ -32,7 +32,7 @@ static SWCO_NOINLINE void switch_with_care(swco_context *from, swco_context *to)
 }
 
 void swco_context_switch(swco_context *from, swco_context *to) {
-    if (swco_plain_jump_will_do()) {
+    if (swco_plain_jump_will_do(&swco_thread)) {
         swco_backend_switch(&to->sp, NULL, &from->sp, SWCO_OK);
     } else {
         switch_with_care(from, to);

@@ -36,13 +36,13 @@ SWCO_INLINE bool can_simply_swap(const swco *co) {
         return false;
     }
     const swco *occupant = co->stack->occupant;
-    return swco_is_ready(occupant) &&
+    return swco_is_ready(&swco_thread, occupant) &&
            SWCO_LIKELY(swco_saved_suits(occupant->saved, swco_live_size(occupant)));
 }
 
 static LINE_ALIGNED SWCO_NOINLINE swco_result resume_unready(swco *co, void *value) {
     swco *self = swco_thread.current;
-    if (!can_simply_swap(co) || !swco_plain_jump_will_do()) {
+    if (!can_simply_swap(co) || !swco_plain_jump_will_do(&swco_thread)) {
         return check_and_move(co, value, (swco_link){self}, self->link);
     }
     swco *occupant = co->stack->occupant;
@@ -50,16 +50,16 @@ static LINE_ALIGNED SWCO_NOINLINE swco_result resume_unready(swco *co, void *val
     occupant->link.mark = SWCO_MARK_EVICTED;
     co->stack->occupant = co;
     swco_copy_in(co);
-    swco_note_resume(self, co);
+    swco_note_resume(&swco_thread, self, co);
     return swco_backend_switch(&co->sp, value, &self->sp, SWCO_OK);
 }
 
 LINE_ALIGNED swco_result swco_resume(swco *co, void *value) {
-    if (!swco_is_ready(co) || !swco_plain_jump_will_do()) {
+    if (!swco_is_ready(&swco_thread, co) || !swco_plain_jump_will_do(&swco_thread)) {
         return resume_unready(co, value);
     }
     swco *self = swco_thread.current;
-    swco_note_resume(self, co);
+    swco_note_resume(&swco_thread, self, co);
     return swco_backend_switch(&co->sp, value, &self->sp, SWCO_OK);
 }
 
@@ -69,10 +69,10 @@ LINE_ALIGNED swco_result swco_yield(void *value) {
     if (!SWCO_LIKELY(target)) {
         return swco_refuse(SWCO_ERROR_NO_COROUTINE);
     }
-    if (!swco_can_simply_suspend()) {
+    if (!swco_can_simply_suspend(&swco_thread)) {
         return swco_move(target, value, target->link, suspended());
     }
-    swco_note_yield(self, target);
+    swco_note_yield(&swco_thread, self, target);
     return swco_backend_switch(&target->sp, value, &self->sp, SWCO_OK);
 }
 
@@ -81,7 +81,7 @@ LINE_ALIGNED swco_result swco_transfer(swco *co, void *value) {
     if (!SWCO_LIKELY(self->link.resumer)) {
         return swco_refuse(SWCO_ERROR_NO_COROUTINE);
     }
-    if (!swco_is_ready(co) || !swco_can_simply_suspend()) {
+    if (!swco_is_ready(&swco_thread, co) || !swco_can_simply_suspend(&swco_thread)) {
         return check_and_move(co, value, self->link, suspended());
     }
     co->link = self->link;

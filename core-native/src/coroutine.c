@@ -11,7 +11,8 @@
 /* Stands in for the root until a thread starts, so that `current` is never NULL. */
 static swco unstarted_root;
 
-__thread struct swco_thread_record swco_thread __attribute__((tls_model("initial-exec"))) = {
+/* `used`, because link-time optimisation does not see the assembly that names it. */
+__thread struct swco_thread_record swco_thread __attribute__((tls_model("initial-exec"), used)) = {
     .current = &unstarted_root, .exceptions = &swco_never_empty};
 
 /* The code outside any coroutine. */

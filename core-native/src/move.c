@@ -24,7 +24,7 @@ static SWCO_NOINLINE swco_result jump_with_care(swco *to, void *value, swco *fro
 }
 
 SWCO_INLINE swco_result jump(swco *to, void *value, swco *from, swco_error error, bool is_last) {
-    if (swco_plain_jump_will_do()) {
+    if (swco_plain_jump_will_do(&swco_thread)) {
         return swco_backend_switch(&to->sp, value, &from->sp, error);
     }
     return jump_with_care(to, value, from, error, is_last);

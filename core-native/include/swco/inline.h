@@ -27,22 +27,28 @@
 #endif
 
 SWCO_INLINE swco_result swco_inline_resume(swco *co, void *value) {
-    if (!swco_is_ready(co) || !swco_plain_jump_will_do() || !swco_inline_switch_will_do()) {
+    struct swco_thread_record *thread = swco_find_thread();
+    if (!swco_is_ready(thread, co) || !swco_plain_jump_will_do(thread) ||
+        !swco_inline_switch_will_do(thread)) {
         return swco_resume(co, value);
     }
-    swco *self = swco_thread.current;
-    swco_note_resume(self, co);
-    return swco_inline_switch(co->sp, value, &self->sp);
+    swco *self = thread->current;
+    void *to = co->sp; /* before the stores, which the load would wait for */
+    swco_note_resume(thread, self, co);
+    return swco_inline_switch(thread, to, value, &self->sp);
 }
 
 SWCO_INLINE swco_result swco_inline_yield(void *value) {
-    swco *self = swco_thread.current;
+    struct swco_thread_record *thread = swco_find_thread();
+    swco *self = thread->current;
     swco *resumer = self->link.resumer;
-    if (!SWCO_LIKELY(resumer) || !swco_can_simply_suspend() || !swco_inline_switch_will_do()) {
+    if (!SWCO_LIKELY(resumer) || !swco_can_simply_suspend(thread) ||
+        !swco_inline_switch_will_do(thread)) {
         return swco_yield(value);
     }
-    swco_note_yield(self, resumer);
-    return swco_inline_switch(resumer->sp, value, &self->sp);
+    void *to = resumer->sp;
+    swco_note_yield(thread, self, resumer);
+    return swco_inline_switch(thread, to, value, &self->sp);
 }
 
 #define swco_resume(co, value) swco_inline_resume(co, value)

@@ -10,10 +10,14 @@
 #define SWCO_SVE_CLOBBERS
 #endif
 
+SWCO_INLINE struct swco_thread_record *swco_find_thread(void) {
+    return &swco_thread;
+}
+
 /* The called switch commits a pending lazy save of SME's ZA. */
-SWCO_INLINE bool swco_inline_switch_will_do(void) {
+SWCO_INLINE bool swco_inline_switch_will_do(const struct swco_thread_record *thread) {
     uintptr_t pending = 0;
-    if (swco_thread.has_sme) {
+    if (thread->has_sme) {
         __asm__ volatile("mrs %0, s3_3_c13_c0_5" : "=r"(pending)); /* tpidr2_el0 */
     }
     return SWCO_LIKELY(pending == 0);
@@ -21,12 +25,13 @@ SWCO_INLINE bool swco_inline_switch_will_do(void) {
 
 /* x29 and x19 are saved here, because a compiler may be finding the frame through them. An inlined
  * frame is marked, and is entered by br, which predicts better than a ret that matches no call. */
-SWCO_INLINE swco_result swco_inline_switch(void *to, void *value, void **from) {
+SWCO_INLINE swco_result swco_inline_switch(const struct swco_thread_record *thread, void *to,
+                                           void *value, void **from) {
     register void *passed __asm__("x0") = value;
     register uintptr_t error __asm__("x1") = SWCO_OK;
     register void *to_sp __asm__("x2") = to;
     register void **from_sp __asm__("x3") = from;
-    register uintptr_t signs __asm__("x4") = swco_thread.signs_returns;
+    register uintptr_t signs __asm__("x4") = thread->signs_returns;
     __asm__ volatile(SWCO_WITHOUT_CALLERS("30",
         "adr x30, 5f\n"
         "cbz x4, 1f\n"

@@ -18,14 +18,30 @@
 #define SWCO_APX_CLOBBERS
 #endif
 
-SWCO_INLINE bool swco_inline_switch_will_do(void) {
+#define SWCO_QUOTED(name) #name
+#define SWCO_SYMBOL(name) SWCO_QUOTED(name)
+
+/* Found anew for each switch. A compiler would keep the address in a register that the switch
+ * reloads, and on Intel's CPUs each switch would then wait for the one before it. */
+SWCO_INLINE struct swco_thread_record *swco_find_thread(void) {
+    struct swco_thread_record *thread;
+    __asm__ volatile(
+        "mov %%fs:0, %0\n"
+        "add " SWCO_SYMBOL(swco_thread) "@gottpoff(%%rip), %0"
+        : "=r"(thread) : : "cc");
+    return thread;
+}
+
+SWCO_INLINE bool swco_inline_switch_will_do(const struct swco_thread_record *thread) {
+    (void)thread;
     return true;
 }
 
 /* rbp and rbx are saved here, because a compiler may be finding the frame through them. */
-SWCO_INLINE swco_result swco_inline_switch(void *to, void *value, void **from) {
+SWCO_INLINE swco_result swco_inline_switch(const struct swco_thread_record *thread, void *to,
+                                           void *value, void **from) {
     swco_result result = {value, SWCO_OK};
-    register bool always_loads __asm__("r10") = swco_thread.always_loads_mxcsr;
+    register bool always_loads __asm__("r10") = thread->always_loads_mxcsr;
     __asm__ volatile(SWCO_WITHOUT_CALLERS("16",
         "lea -192(%%rsp), %%rsp\n" /* the red zone, and the frame */
         "lea 3f(%%rip), %%rcx\n"
@@ -36,12 +52,11 @@ SWCO_INLINE swco_result swco_inline_switch(void *to, void *value, void **from) {
         "fnstcw 4(%%rsp)\n"
         "movzwl 4(%%rsp), %%r8d\n"
         "stmxcsr (%%rsp)\n"
-        "mov %%rsp, %%r9\n")
+        "test %%r10b, %%r10b\n"
+        "jz 4f\n")
         "mov %%rsp, (%%rsi)\n"
         "mov %%rdi, %%rsp\n"
         SWCO_WITH_FP_CONTROL(
-        "test %%r10b, %%r10b\n"
-        "jz 4f\n"
         "5: ldmxcsr (%%rsp)\n"
         "6: cmp 4(%%rsp), %%r8w\n"
         "jne 2f\n")
@@ -55,7 +70,9 @@ SWCO_INLINE swco_result swco_inline_switch(void *to, void *value, void **from) {
         "add $64, %%rsp\n"
         "notrack jmp *%%rcx\n"
         SWCO_WITH_FP_CONTROL(
-        "4: mov (%%r9), %%r9d\n"
+        "4: mov (%%rsp), %%r9d\n"
+        "mov %%rsp, (%%rsi)\n"
+        "mov %%rdi, %%rsp\n"
         "xor (%%rsp), %%r9d\n"
         "test $0xffc0, %%r9d\n" /* the control bits */
         "jz 6b\n"

@@ -75,8 +75,8 @@ struct swco_thread_record {
 /* The general model would put a call to __tls_get_addr in every switch of a shared library. */
 extern __thread struct swco_thread_record swco_thread __attribute__((tls_model("initial-exec")));
 
-SWCO_INLINE bool swco_plain_jump_will_do(void) {
-    const struct swco_exceptions *record = swco_thread.exceptions;
+SWCO_INLINE bool swco_plain_jump_will_do(const struct swco_thread_record *thread) {
+    const struct swco_exceptions *record = thread->exceptions;
     uintptr_t in_hand = (uintptr_t)record->caught | record->uncaught;
 #ifdef SWCO_ARM_EHABI
     in_hand |= (uintptr_t)record->propagating;
@@ -84,23 +84,23 @@ SWCO_INLINE bool swco_plain_jump_will_do(void) {
     return SWCO_LIKELY(in_hand == 0);
 }
 
-SWCO_INLINE bool swco_is_ready(const swco *co) {
-    return SWCO_LIKELY(co) && SWCO_LIKELY(co->link.mark == swco_thread.id);
+SWCO_INLINE bool swco_is_ready(const struct swco_thread_record *thread, const swco *co) {
+    return SWCO_LIKELY(co) && SWCO_LIKELY(co->link.mark == thread->id);
 }
 
 /* With nobody displaced, the resumer's frames are in place and no buffer has to be reserved. */
-SWCO_INLINE bool swco_can_simply_suspend(void) {
-    return SWCO_LIKELY(swco_thread.displaced == 0) && swco_plain_jump_will_do();
+SWCO_INLINE bool swco_can_simply_suspend(const struct swco_thread_record *thread) {
+    return SWCO_LIKELY(thread->displaced == 0) && swco_plain_jump_will_do(thread);
 }
 
-SWCO_INLINE void swco_note_resume(swco *self, swco *co) {
+SWCO_INLINE void swco_note_resume(struct swco_thread_record *thread, swco *self, swco *co) {
     co->link.resumer = self;
-    swco_thread.current = co;
+    thread->current = co;
 }
 
-SWCO_INLINE void swco_note_yield(swco *self, swco *resumer) {
-    self->link.mark = swco_thread.id;
-    swco_thread.current = resumer;
+SWCO_INLINE void swco_note_yield(struct swco_thread_record *thread, swco *self, swco *resumer) {
+    self->link.mark = thread->id;
+    thread->current = resumer;
 }
 
 #ifdef __cplusplus

@@ -62,12 +62,13 @@ swco_backend_switch:
   mov swco_thread@gottpoff(%rip), %r8
 #endif
   mov (%rdi), %rdi /* before the store, or the CPU guesses that the two alias and waits */
-  mov %rsp, (%rdx)
-  mov %rsp, %r9
-  mov %rdi, %rsp
 #ifndef SWCO_NO_FP_CONTROL
   cmpb $0, %fs:ALWAYS_LOADS_MXCSR(%r8)
   je .Lcompare_mxcsr
+#endif
+  mov %rsp, (%rdx)
+  mov %rdi, %rsp
+#ifndef SWCO_NO_FP_CONTROL
 .Lload_mxcsr:
   ldmxcsr (%rsp)
 .Lmxcsr_loaded:
@@ -94,7 +95,9 @@ swco_backend_switch:
 #ifndef SWCO_NO_FP_CONTROL
 .Lcompare_mxcsr:
   .cfi_restore_state
-  mov (%r9), %r8d
+  mov (%rsp), %r8d /* before the store too */
+  mov %rsp, (%rdx)
+  mov %rdi, %rsp
   xor (%rsp), %r8d
   test $MXCSR_CONTROL, %r8d
   jz .Lmxcsr_loaded
