@@ -7,6 +7,10 @@
 #include <sys/auxv.h>
 #include <unwind.h>
 
+#ifndef SCA_CALLEE_JUST_POPPED
+#define SCA_CALLEE_JUST_POPPED(context) false
+#endif
+
 enum { MOST_FRAMES = 1024, LIBRARY_FRAMES_BYTES = 8192, WALKS_PER_COROUTINE = 2 };
 
 struct walk {
@@ -15,7 +19,7 @@ struct walk {
     uintptr_t value, last_pc;
     uintptr_t interrupted_pc; /* until the walk has left the signal handler */
     const ucontext_t *context;
-    bool met_probe;
+    bool met_probe, callee_popped;
 };
 
 static int covers(struct dl_phdr_info *module, size_t size, void *pc) {
@@ -152,6 +156,17 @@ static bool is_in_system_code(uintptr_t pc) {
                          (uintptr_t)found.dli_fbase == getauxval(AT_BASE));
 }
 
+static void note_callee_pop(void *data) {
+    struct walk *walk = data;
+    walk->callee_popped = SCA_CALLEE_JUST_POPPED(walk->context);
+}
+
+/* Clang has no rule for the one instruction that puts sp back after a callee popped an argument. */
+static bool follows_callee_pop(struct walk *walk) {
+    uintptr_t fault = 0;
+    return sca_runs_without_fault(note_callee_pop, walk, &fault) && walk->callee_popped;
+}
+
 /* The agent's code before the probe is the control: Clang, for one, describes no epilogue on some
  * CPUs. After a failure there, no walk proves anything. */
 void sca_walk_from_signal(const struct sca_session *session, const ucontext_t *context,
@@ -162,8 +177,8 @@ void sca_walk_from_signal(const struct sca_session *session, const ucontext_t *c
     if (!sca_runs_without_fault(walk_interrupted, &walk, &walk.value)) {
         walk.end = SCA_WALK_FAULT;
     }
-    bool failed =
-        (past_probe ? walk.end != SCA_WALK_CLEAN : !walk.met_probe) && !is_in_system_code(pc);
+    bool failed = (past_probe ? walk.end != SCA_WALK_CLEAN : !walk.met_probe) &&
+                  !is_in_system_code(pc) && !follows_callee_pop(&walk);
     is_blind |= walk.interrupted_pc != 0 || (failed && !past_probe);
     if (failed || walk.interrupted_pc != 0) {
         SCA_OBSERVE(session, SCA_WALKED, is_blind ? SCA_WALK_BLIND : walk.end, walk.value,

@@ -6,6 +6,7 @@
  *   SCA_RETURN_POPS                how far that return raises sp
  *   sca_arch_calls_kernel          whether the next instruction makes this system call
  *   SCA_SECOND_ARGUMENT            the place of that call's second argument
+ *   SCA_CALLEE_JUST_POPPED         optional: whether a return has just popped an argument too
  *   SCA_SIGNAL_HANDLER, sca_arch_enter_handler   what a handler needs before other C code
  * of the unwind tables:
  *   SCA_FRAME_COLUMN               DWARF's number for the table's frame pointer, or -1

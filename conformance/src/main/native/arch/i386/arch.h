@@ -31,6 +31,10 @@ static inline uintptr_t sca_arch_return_address(const ucontext_t *context) {
     return *(const uintptr_t *)sca_arch_sp(context);
 }
 
+/* A function that returns a struct pops its address, which lay above the return address. */
+#define SCA_CALLEE_JUST_POPPED(context)                                                            \
+    (((const uintptr_t *)sca_arch_sp(context))[-2] == sca_arch_pc(context))
+
 static inline bool sca_arch_calls_kernel(const ucontext_t *context, uintptr_t number) {
     const unsigned char *code = (const unsigned char *)sca_arch_pc(context);
     return sca_arch_registers(context)[REG_EAX] == number && code[0] == 0xcd && code[1] == 0x80;

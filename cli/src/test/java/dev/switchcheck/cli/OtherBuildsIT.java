@@ -119,6 +119,25 @@ class OtherBuildsIT {
   }
 
   @Test
+  void clangsMissingRuleAfterAStructIsReturnedIsNotTheSubjectsFault() throws IOException {
+    Invocation run =
+        Invocation.of(
+            "check",
+            "libco-api",
+            "--strict",
+            "--runner=local",
+            "--arch=i386",
+            "--compiler=clang",
+            "--checks=unwind.switch",
+            "--out",
+            out);
+    assertThat(Invocation.results(out))
+        .as(run.out() + run.err())
+        .extracting(Result::status)
+        .containsExactly(Status.PASS);
+  }
+
+  @Test
   void theInlinedSwitchOfSwcoPassesInEveryBuild() {
     Invocation run =
         Invocation.of(
